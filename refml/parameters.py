@@ -1,0 +1,65 @@
+"""Checks on parameters. Each returns the value, or raises an `InputError` that names it."""
+
+import math
+import reprlib
+from collections.abc import Collection
+from numbers import Integral
+from typing import Any
+
+from refml.errors import InputError
+
+
+def shown(value: object) -> str:
+    """A value for an error message, shortened if it is long."""
+    return "a huge integer" if isinstance(value, int) and abs(value) >> 999 else reprlib.repr(value)
+
+
+def number(
+    name: str,
+    value: Any,
+    *,
+    above: float | None = None,
+    at_least: float | None = None,
+    at_most: float | None = None,
+    infinite: bool = False,
+) -> float:
+    """A number within the bounds, as a float; finite unless `infinite` allows +∞."""
+    try:
+        x = math.nan if isinstance(value, bool) else math.fsum([value])
+    except (TypeError, ValueError, OverflowError):
+        x = math.nan
+    if (
+        (math.isfinite(x) or (infinite and x == math.inf))
+        and (above is None or x > above)
+        and (at_least is None or x >= at_least)
+        and (at_most is None or x <= at_most)
+    ):
+        return x
+    bounds = {">": above, "≥": at_least, "≤": at_most}
+    wanted = " and".join(f" {sign} {b:g}" for sign, b in bounds.items() if b is not None)
+    kind = "a number" if infinite else "a finite number"
+    raise InputError(f"{name} must be {kind}{wanted}, not {shown(value)}")
+
+
+def whole(name: str, value: Any, *, at_least: int, at_most: int | None = None) -> int:
+    """A whole number within the bounds."""
+    if isinstance(value, Integral) and not isinstance(value, bool):
+        n = int(value)
+        if n >= at_least and (at_most is None or n <= at_most):
+            return n
+    wanted = f"≥ {at_least}" if at_most is None else f"from {at_least} to {at_most}"
+    raise InputError(f"{name} must be a whole number {wanted}, not {shown(value)}")
+
+
+def choice(name: str, value: Any, options: Collection[str]) -> str:
+    """One of the named options."""
+    if isinstance(value, str) and value in options:
+        return value
+    raise InputError(f"{name} must be one of {', '.join(map(repr, options))}, not {shown(value)}")
+
+
+def flag(name: str, value: Any) -> bool:
+    """True or False; text such as "false" would otherwise count as true."""
+    if isinstance(value, bool) or type(value).__name__ in ("bool", "bool_"):
+        return bool(value)
+    raise InputError(f"{name} must be True or False, not {shown(value)}")
