@@ -1,0 +1,1 @@
+"""The mathematics, chapter by chapter as in spec/: no input, output or labels."""

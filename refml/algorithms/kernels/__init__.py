@@ -1,0 +1,1 @@
+"""Inner products in feature spaces that are never built."""

@@ -1,0 +1,1 @@
+"""Vectors, matrices and elimination, on floats and fractions alike."""

@@ -1,0 +1,74 @@
+"""Numbers and vectors. Every sum in refml goes through `total` or `dot`."""
+
+import math
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
+from operator import mul, sub
+from typing import TypeAlias, cast
+
+Real: TypeAlias = float | Fraction
+Vector: TypeAlias = Sequence[Real]
+
+EPSILON = sys.float_info.epsilon  # [machine-epsilon]
+
+# |x|. This is `abs`, whose own type hints lose track of a number that may be of either kind.
+magnitude = cast("Callable[[Real], Real]", abs)  # [number-kinds]
+
+
+def epsilon_of(x: Real) -> Real:  # [machine-epsilon]
+    """The relative spacing of the numbers that x is one of; fractions have none."""
+    return EPSILON if isinstance(x, float) else 0
+
+
+def like(x: Real, n: int) -> Real:  # [number-kinds]
+    """The whole number n as a float if x is a float, and otherwise as a fraction."""
+    return float(n) if isinstance(x, float) else Fraction(n)
+
+
+def total(values: Iterable[Real]) -> Real:  # [vector-sum]
+    """The sum: correctly rounded for floats, exact for fractions."""
+    terms = list(values)
+    return math.fsum(terms) if float in map(type, terms) else sum(terms)
+
+
+dot: Callable[[Vector, Vector], Real]
+if sys.version_info >= (3, 12):  # [vector-dot]
+    dot = cast("Callable[[Vector, Vector], Real]", math.sumprod)  # [vector-dot]
+else:
+
+    def dot(u: Vector, v: Vector) -> Real:  # [vector-dot]
+        """The inner product u·v."""
+        rounded = float in map(type, u) or float in map(type, v)
+        return (math.fsum if rounded else sum)(map(mul, u, v))
+
+
+def subtract(u: Vector, v: Vector) -> list[Real]:  # [vector-arithmetic]
+    """u − v."""
+    return list(map(sub, u, v))
+
+
+def scale(a: Real, v: Vector) -> list[Real]:  # [vector-arithmetic]
+    """a v."""
+    return [a * v_i for v_i in v]
+
+
+def add_multiple(u: Vector, a: Real, v: Vector) -> list[Real]:  # [vector-arithmetic]
+    """u + a v."""
+    return [u_i + a * v_i for u_i, v_i in zip(u, v)]
+
+
+def largest(v: Iterable[Real]) -> Real:  # [vector-max-norm]
+    """‖v‖∞, the largest magnitude of an entry."""
+    return max(map(magnitude, v), default=0)
+
+
+def mean(v: Vector, weights: Vector) -> Real:  # [weighted-mean]
+    """The weighted mean, taken about v₀ so that a constant vector gives its constant."""
+    return v[0] + dot(weights, [v_i - v[0] for v_i in v]) / total(weights)
+
+
+def variance(v: Vector, weights: Vector) -> Real:  # [weighted-variance]
+    """The weighted mean of the squared distances from the mean."""
+    m = mean(v, weights)
+    return dot(weights, [(v_i - m) ** 2 for v_i in v]) / total(weights)

@@ -1,0 +1,1 @@
+"""Distances and the search for nearest neighbours."""

@@ -1,0 +1,1 @@
+"""Linear models: least squares, and smooth losses by Newton's method."""

@@ -1,0 +1,1 @@
+"""What surrounds a fit: scaling, folds, votes and scores."""

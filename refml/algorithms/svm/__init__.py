@@ -1,0 +1,1 @@
+"""Support vector machines: the dual problem and its solvers."""

@@ -1,0 +1,1 @@
+"""Decision trees: one grower, with the rules of ID3 and of C4.5."""

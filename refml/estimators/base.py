@@ -1,0 +1,151 @@
+"""What every estimator shares: parameters, `fit`, `score`, and the columns of the fit."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, fields
+from types import SimpleNamespace
+from typing import Any, Generic, Self, TypeVar
+
+from refml.algorithms.selection.scores import accuracy, r_squared
+from refml.algorithms.steps import Steps
+from refml.errors import InputError
+from refml.estimators.arrays import Array
+from refml.estimators.samples import Samples, as_samples
+from refml.estimators.targets import Target, as_target, as_weights
+
+Model = TypeVar("Model")
+
+
+class NotFittedError(InputError, AttributeError):
+    """Also an `AttributeError`, so that `hasattr(estimator, "coef_")` says False."""
+
+
+@dataclass(frozen=True)
+class Fitted(Generic[Model]):
+    """All that a fit leaves behind. Predictions and model files read nothing else."""
+
+    model: Model
+    params: dict[str, Any]  # as they stood during the fit
+    columns: tuple[str, ...] | None
+    width: int | None  # None where the samples are strings
+    target: str | None
+
+
+@dataclass(eq=False)
+class Estimator(Generic[Model]):
+    """A subclass is a dataclass of its parameters, with `learn` and `predict`."""
+
+    def learn(self, X: Samples, y: Target, weights: list[Any]) -> Steps[Model]:
+        """Check the parameters, run the algorithm, and return the model that it found."""
+        raise NotImplementedError
+
+    def predict(self, X: Any) -> Array[Any]:
+        """One prediction for each row of X."""
+        raise NotImplementedError
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Learn from the rows of X and their targets y. A failed fit changes nothing."""
+        for _ in self.steps(X, y, sample_weight):
+            pass
+        return self
+
+    def steps(self, X: Any, y: Any, sample_weight: Any = None) -> Iterator[object]:
+        """Fit one step at a time, yielding the record of each."""
+        samples = as_samples(X)
+        target = as_target(y, samples)
+        try:
+            model = yield from self.learn(samples, target, as_weights(sample_weight, samples))
+        except OverflowError:
+            raise InputError(
+                "the numbers overflow a float; scale the columns (Standardized, or --scale) "
+                "or use smaller parameters"
+            ) from None
+        params = self.get_params(deep=False)
+        self.fitted_ = Fitted(model, params, samples.columns, samples.width, target.name)
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The accuracy of a classifier; R² of a regressor."""
+        samples = as_samples(X)
+        target, predicted = as_target(y, samples), self.predict(samples)
+        weights = list(map(float, as_weights(sample_weight, samples)))
+        if self.is_classifier:
+            return accuracy(target, predicted, weights)
+        return r_squared(target.floats(samples), list(map(float, predicted)), weights)
+
+    @property
+    def is_classifier(self) -> bool:
+        """Whether the predictions are classes."""
+        return hasattr(type(self), "classes_")
+
+    @property
+    def fitted(self) -> Fitted[Model]:
+        """What the last fit left behind."""
+        try:
+            return self.fitted_
+        except AttributeError:
+            raise NotFittedError(
+                f"this {type(self).__name__} is not fitted; call fit first"
+            ) from None
+
+    @property
+    def n_features_in_(self) -> int | None:
+        return self.fitted.width
+
+    def query(self, X: Any) -> Samples:
+        """Rows to predict, with the columns of the fit: by name if both have names."""
+        fitted, samples = self.fitted, as_samples(X)
+        if fitted.columns and samples.columns and samples.columns != fitted.columns:
+            return samples.select(fitted.columns)
+        if samples.width != fitted.width:
+            have, need = (f"{n} columns" if n else "strings" for n in (samples.width, fitted.width))
+            raise InputError(f"X has {have}, but the model was fitted to {need}")
+        return samples
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """The parameters; with `deep`, those of a wrapped estimator too, as `estimator__C`."""
+        params = {field.name: getattr(self, field.name) for field in fields(self)}
+        for name, inner in list(params.items()):
+            if deep and isinstance(inner, Estimator):
+                params |= {f"{name}__{key}": value for key, value in inner.get_params().items()}
+        return params
+
+    def set_params(self, **params: Any) -> Self:
+        """Change parameters, for the next fit."""
+        for key, value in sorted(params.items()):
+            if key not in (known := self.get_params()):
+                raise InputError(
+                    f"{type(self).__name__} has no parameter {key!r}; it has {', '.join(known)}"
+                )
+            name, _, inner_key = key.partition("__")
+            if inner_key:
+                getattr(self, name).set_params(**{inner_key: value})
+            else:
+                setattr(self, name, value)
+        return self
+
+    def clone(self) -> Self:
+        """An unfitted estimator with the same parameters."""
+        params = self.get_params(deep=False)
+        inner = {name: p.clone() for name, p in params.items() if isinstance(p, Estimator)}
+        return type(self)(**params | inner)
+
+    @property
+    def is_pairwise(self) -> bool:
+        """Whether X is a kernel matrix, so that taking rows means taking columns too."""
+        return False
+
+    def __sklearn_tags__(self) -> SimpleNamespace:
+        """What scikit-learn asks of an estimator before it will use one."""
+        kind = "classifier" if self.is_classifier else "regressor"
+        abilities = SimpleNamespace(poor_score=False, multi_class=True, multi_label=False)
+        return SimpleNamespace(
+            estimator_type=kind,
+            classifier_tags=abilities if self.is_classifier else None,
+            regressor_tags=None if self.is_classifier else abilities,
+            transformer_tags=None,
+            input_tags=SimpleNamespace(pairwise=self.is_pairwise, sparse=True, allow_nan=False),
+            target_tags=SimpleNamespace(required=True, multi_output=False, single_output=True),
+            requires_fit=True,
+            array_api_support=False,
+            non_deterministic=False,
+            no_validation=False,
+        )

@@ -1,0 +1,123 @@
+"""X at the door: any table that a user has becomes `Samples`, and then rows of numbers."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from itertools import chain
+from typing import Any
+
+from refml.errors import InputError
+from refml.estimators.cells import all_finite, fraction, listed, number_fault
+from refml.parameters import shown
+
+
+@dataclass(slots=True)
+class Samples(Sequence[Any]):
+    """Rows of equal length, or strings, with what is known about where they came from."""
+
+    rows: Sequence[Any]
+    columns: tuple[str, ...] | None = None
+    categories: Mapping[int, Sequence[str]] | None = None  # declared values, by column
+    places: Sequence[int] | None = field(
+        default=None, repr=False
+    )  # each row's number at its source
+    unit: str = field(default="row", repr=False)  # what `places` counts: "row" or "line"
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.rows)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self.rows[index]
+
+    @property
+    def width(self) -> int | None:
+        """The number of columns; None where the samples are strings."""
+        return None if isinstance(self.rows[0], str) else len(self.rows[0])
+
+    def row_name(self, i: int) -> str:
+        return f"{self.unit} {self.places[i] if self.places else i}"
+
+    def column_name(self, j: int) -> str:
+        return f"column {self.columns[j]!r}" if self.columns else f"column {j}"
+
+    def take(self, indices: Sequence[int]) -> "Samples":
+        """Some of the rows, which keep their names."""
+        places = [self.places[i] for i in indices] if self.places else indices
+        return replace(self, rows=[self.rows[i] for i in indices], places=places)
+
+    def select(self, names: Sequence[str]) -> "Samples":
+        """The columns with these names, in this order."""
+        position = {name: j for j, name in enumerate(self.columns or ())}
+        if absent := [name for name in names if name not in position]:
+            raise InputError(f"the data has no column {absent[0]!r}; it has {shown(self.columns)}")
+        chosen, declared = [position[name] for name in names], self.categories or {}
+        return replace(
+            self,
+            rows=[[row[j] for j in chosen] for row in self.rows],
+            columns=tuple(names),
+            categories={k: declared[j] for k, j in enumerate(chosen) if j in declared},
+        )
+
+    def floats(self) -> list[tuple[float, ...]]:
+        """The rows as floats."""
+        self.require_numbers()
+        return [tuple(map(float, row)) for row in self.rows]
+
+    def fractions(self) -> list[tuple[Fraction, ...]]:
+        """The rows at their exact values."""
+        self.require_numbers()
+        return [tuple(map(fraction, row)) for row in self.rows]
+
+    def require_numbers(self) -> None:
+        """Refuse the first cell that is not a finite number."""
+        if self.width is None:
+            raise InputError(f"{self.row_name(0)} is text, where a row of numbers is needed")
+        if all_finite(chain.from_iterable(self.rows)):
+            return
+        for i, row in enumerate(self.rows):
+            for j, cell in enumerate(row):
+                if fault := number_fault(cell):
+                    raise InputError(f"{self.row_name(i)}, {self.column_name(j)}: {fault}")
+
+
+def as_samples(X: Any, name: str = "X") -> Samples:
+    """Read a sequence of rows or of strings, an array, a sparse matrix or a data frame."""
+    if type(X) is Samples:
+        return X
+    columns = None
+    if hasattr(X, "columns"):
+        columns = _column_names(list(X.columns))
+        X = X.iter_rows() if hasattr(X, "iter_rows") else X.itertuples(index=False, name=None)
+    elif hasattr(X, "toarray"):
+        X = X.toarray()
+    rows = listed(X, name)
+    if not rows:
+        raise InputError(f"{name} has no rows")
+    kinds = set(map(type, rows))
+    if not kinds <= _ROW_TYPES:
+        if all(issubclass(kind, str) for kind in kinds):
+            return Samples(rows)
+        rows = [listed(row, f"row {i} of {name}") for i, row in enumerate(rows)]
+    width = len(rows[0])
+    if not width:
+        raise InputError(f"{name} has no columns")
+    for i, row in enumerate(rows):
+        if len(row) != width:
+            raise InputError(f"row {i} of {name} has {len(row)} values, but row 0 has {width}")
+    return Samples(rows, columns)
+
+
+_ROW_TYPES = {list, tuple}
+
+
+def _column_names(names: list[Any]) -> tuple[str, ...] | None:
+    """A frame's column names, if they are text; numbered columns go by position."""
+    if not all(isinstance(name, str) for name in names):
+        return None
+    if len(set(names)) < len(names):
+        repeated = next(name for name in names if names.count(name) > 1)
+        raise InputError(f"two columns are named {repeated!r}")
+    return tuple(names)

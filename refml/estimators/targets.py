@@ -1,0 +1,118 @@
+"""y and the sample weights at the door."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Any
+
+from refml.errors import InputError
+from refml.estimators.cells import all_finite, fraction, is_missing, listed, number_fault
+from refml.estimators.samples import Samples
+from refml.parameters import shown
+
+MAX_CLASSES = 1000
+
+
+@dataclass(slots=True)
+class Target(Sequence[Any]):
+    """One value for each row, with the column's name and its declared class order if known."""
+
+    values: Sequence[Any]
+    name: str | None = None
+    order: Sequence[Any] | None = None
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.values)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self.values[index]
+
+    def take(self, indices: Sequence[int]) -> "Target":
+        return replace(self, values=[self.values[i] for i in indices])
+
+    def floats(self, X: Samples) -> list[float]:
+        """The values as floats; X names the rows in an error."""
+        _require_numbers(self.values, X, "y")
+        return list(map(float, self.values))
+
+    def fractions(self, X: Samples) -> list[Fraction]:
+        """The values, exactly."""
+        _require_numbers(self.values, X, "y")
+        return list(map(fraction, self.values))
+
+    def classes(self, X: Samples) -> tuple[list[Any], list[int]]:
+        """The classes that occur, sorted or as declared, and each row's index among them."""
+        for i, label in enumerate(self.values):
+            if type(label) not in (str, int) and (fault := _label_fault(label)):
+                raise InputError(f"{X.row_name(i)} of y: {fault}")
+        present = set(self.values)
+        if len(present) > MAX_CLASSES:
+            raise InputError(
+                f"y has {len(present)} classes and the limit is {MAX_CLASSES}; "
+                "to predict a number, use a regression model"
+            )
+        if len({isinstance(label, str) for label in present}) > 1:
+            raise InputError("y mixes numbers and text; make all its labels one or the other")
+        classes = [c for c in self.order or sorted(present) if c in present]
+        index = {label: k for k, label in enumerate(classes)}
+        for i, label in enumerate(self.values):
+            if label not in index:
+                raise InputError(f"{X.row_name(i)} of y: {shown(label)} is not a declared class")
+        return classes, [index[label] for label in self.values]
+
+
+def as_target(y: Any, X: Samples) -> Target:
+    """Read a sequence, an array or a series that has one value for each row of X."""
+    if not isinstance(y, Target):
+        name = getattr(y, "name", None)
+        values = listed(y.to_numpy() if hasattr(y, "columns") else y, "y")
+        if not set(map(type, values)) <= {str, int, float}:
+            values = [_plain(value) for value in values]
+        y = Target(values, name if isinstance(name, str) else None)
+    if len(y) != len(X):
+        raise InputError(f"X has {len(X)} rows but y has {len(y)} values")
+    target: Target = y
+    return target
+
+
+def as_weights(sample_weight: Any, X: Samples) -> list[Any]:
+    """A finite weight ≥ 0 for each row, not all zero, in the user's own type; 1 by default."""
+    if sample_weight is None:
+        return [1] * len(X)
+    weights = listed(sample_weight, "sample_weight")
+    if len(weights) != len(X):
+        raise InputError(f"X has {len(X)} rows but sample_weight has {len(weights)} values")
+    _require_numbers(weights, X, "sample_weight")
+    for i, weight in enumerate(weights):
+        if weight < 0:
+            raise InputError(f"{X.row_name(i)} of sample_weight: {weight} is negative")
+    if not any(map(float, weights)):
+        raise InputError("every sample_weight is zero")
+    return weights
+
+
+def _plain(value: Any) -> Any:
+    """A Python value in place of an array's scalar, or of a row that holds one value."""
+    value = value.tolist() if hasattr(value, "tolist") else value
+    return value[0] if isinstance(value, list | tuple) and len(value) == 1 else value
+
+
+def _label_fault(label: Any) -> str | None:
+    if isinstance(label, str):
+        return None
+    if is_missing(label):
+        return "the label is missing"
+    if number_fault(label):
+        return f"{shown(label)} is not a label; use text or whole numbers"
+    if label != int(label):
+        return f"{label} is not a class; to predict a number, use a regression model"
+    return None
+
+
+def _require_numbers(values: Sequence[Any], X: Samples, name: str) -> None:
+    if not all_finite(values):
+        i, fault = next((i, f) for i, f in enumerate(map(number_fault, values)) if f)
+        raise InputError(f"{X.row_name(i)} of {name}: {fault}")

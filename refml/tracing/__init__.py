@@ -1,0 +1,1 @@
+"""The link between the formulas in spec/ and the statements that implement them."""
