@@ -1,0 +1,135 @@
+import math
+import random
+from fractions import Fraction
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from refml.algorithms.linalg import feasibility_exact
+from refml.algorithms.linalg.feasibility import (
+    Combination,
+    Direction,
+    System,
+    phase_one,
+    separate,
+    separate_weakly,
+    strict_system,
+)
+from refml.algorithms.linalg.feasibility_exact import (
+    as_fractions,
+    separate_exactly,
+    separate_weakly_exactly,
+)
+from refml.algorithms.linalg.matrix import Matrix
+from refml.algorithms.optimality.witnesses import cancels, separates, separates_weakly
+from refml.algorithms.steps import drain
+
+
+def matrices(entries):
+    rows = st.integers(1, 4).map(lambda d: st.lists(entries, min_size=d, max_size=d))
+    return rows.flatmap(lambda row: st.lists(row, min_size=1, max_size=8)).map(Matrix)
+
+
+# Few values make ties, repeated rows and zero rows common.
+small = matrices(st.integers(-2, 2).map(float))
+awkward = matrices(st.sampled_from([0.0, 1.0, -1.0, 0.1, -0.3, 1 + 2**-52, -1e-300, 1e300, 1e-20]))
+
+
+def assert_strict(A, answer):
+    A = as_fractions(A)
+    if isinstance(answer, Direction):
+        assert min(A @ answer.v) > 0
+    else:
+        assert min(answer.weights) >= 0 and sum(answer.weights) == 1
+        assert not any(A.T @ answer.weights)
+
+
+def assert_weak(A, answer):
+    A = as_fractions(A)
+    if isinstance(answer, Direction):
+        assert min(A @ answer.v) >= 0 and any(A @ answer.v)
+    else:
+        assert min(answer.weights) > 0 and sum(answer.weights) == 1
+        assert not any(A.T @ answer.weights)
+
+
+@given(small | awkward)
+def test_fractions_give_a_witness(A):
+    assert_strict(A, separate(as_fractions(A)))
+    assert_weak(A, separate_weakly(as_fractions(A)))
+
+
+@given(small | awkward)
+def test_floats_that_are_checked_give_a_witness(A):
+    assert_strict(A, separate_exactly(A))
+    assert_weak(A, separate_weakly_exactly(A))
+
+
+@pytest.mark.parametrize("method", [separate, separate_weakly])
+@given(small, st.sampled_from([1.0, 1e-100, 1e100]))
+def test_floats_agree_with_fractions_in_any_units(method, A, unit):
+    answer = method(Matrix((row[0] * unit, *row[1:]) for row in A))
+    assert type(answer) is type(method(as_fractions(A)))
+    if isinstance(answer, Combination):
+        assert A.T @ answer.weights == pytest.approx([0] * len(A.T), abs=1e-12)
+
+
+@given(small)
+def test_the_infeasibility_never_rises(A):
+    values = [step.infeasibility for step in phase_one(strict_system(as_fractions(A)))]
+    assert values == sorted(values, reverse=True)
+
+
+@pytest.mark.parametrize(("target", "feasible"), [(Fraction(5, 4), True), (Fraction(3, 2), False)])
+def test_beales_cycling_example(target, feasible):
+    """The last equation asks for a value of his objective, whose greatest is 5/4."""
+    equations = [
+        [0.25, -8, -1, 9, 1, 0, 0],
+        [0.5, -12, -0.5, 3, 0, 1, 0],
+        [0, 0, 1, 0, 0, 0, 1],
+        [0.75, -20, 0.5, -6, 0, 0, 0],
+    ]
+    system = System(as_fractions(equations).T, list(map(Fraction, [0, 0, 1, target])))
+    assert drain(phase_one(system)).feasible == feasible
+
+
+@pytest.mark.parametrize(
+    ("edge", "strict", "weak"),
+    [
+        (math.nextafter(3, 4), Direction, Direction),
+        (3.0, Combination, Direction),
+        (math.nextafter(3, 2), Combination, Combination),
+    ],
+)
+def test_the_last_bit_decides(edge, strict, weak):
+    A = Matrix([[-1.0, -1.0], [-3.0, -1.0], [edge, 1.0], [5.0, 1.0]])
+    assert type(separate_exactly(A)) is strict
+    assert type(separate_weakly_exactly(A)) is weak
+
+
+@pytest.mark.parametrize(("noise", "kind"), [(0, Direction), (3, Combination)])
+def test_ordinary_data_needs_no_simplex_on_fractions(noise, kind, monkeypatch):
+    def floats_only(system):
+        assert isinstance(system.c[0], float)
+        return phase_one(system)
+
+    monkeypatch.setattr(feasibility_exact, "phase_one", floats_only)
+    rng = random.Random(0)
+    X = [[rng.gauss(0, 1) for _ in range(6)] + [1.0] for _ in range(100)]
+    signs = [math.copysign(1, sum(x) + rng.gauss(0, noise)) for x in X]
+    A = Matrix([y * a for a in x] for x, y in zip(X, signs))
+    strict, weak = separate_exactly(A), separate_weakly_exactly(A)
+    assert type(strict) is type(weak) is kind
+    assert_strict(A, strict)
+    assert_weak(A, weak)
+
+
+def test_the_checks_refuse_false_witnesses():
+    A = Matrix([[1.0, 0.0], [-1.0, 0.0], [0.0, 1.0]])
+    assert separates(Matrix(A[1:]), [-1, 1]) and not separates(A, [0, 1])
+    assert separates_weakly(A, [0, 1])
+    assert not separates_weakly(A, [0, 0]) and not separates_weakly(A, [1e-300, 1])
+    assert cancels(A, [0.5, 0.5, 0])
+    assert not any(cancels(A, bad) for bad in ([0, 0, 0], [-1, -1, 0], [0.5, 0.5, 1e-300]))
+    assert separates(Matrix([[1e30, 1.0, -1e30]]), [1.0, 1.0, 1.0])
