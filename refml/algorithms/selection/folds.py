@@ -1,0 +1,42 @@
+"""Cutting the rows into folds for cross-validation, the same way in any language."""
+
+from collections.abc import Iterator, Sequence
+
+WORD = 2**64  # [random-words]
+
+
+def deal(strata: Sequence[int], k: int, seed: int) -> list[list[int]]:
+    """The rows of each of k folds, with every stratum spread evenly over them."""
+    order = shuffled(len(strata), seed)  # [fold-shuffle]
+    order.sort(key=lambda i: strata[i])  # [fold-strata]
+    return [sorted(order[fold::k]) for fold in range(k)]  # [fold-deal]
+
+
+def leave_one_out(n: int) -> list[list[int]]:  # [fold-leave-one-out]
+    """A fold for each row."""
+    return [[i] for i in range(n)]
+
+
+def training_rows(fold: Sequence[int], n: int) -> list[int]:  # [fold-training-rows]
+    """The rows that are not in the fold, in their own order."""
+    held_out = set(fold)
+    return [i for i in range(n) if i not in held_out]
+
+
+def shuffled(n: int, seed: int) -> list[int]:
+    """0, ..., n − 1 in a random order, by Fisher and Yates's method."""
+    order, words = list(range(n)), random_words(seed)  # [fold-shuffle]
+    for i in range(n - 1, 0, -1):  # [fold-shuffle]
+        j = next(words) % (i + 1)
+        order[i], order[j] = order[j], order[i]
+    return order
+
+
+def random_words(seed: int) -> Iterator[int]:
+    """SplitMix64: an endless run of 64-bit numbers."""
+    state = seed
+    while True:  # [random-words]
+        state = (state + 0x9E3779B97F4A7C15) % WORD
+        z = (state ^ (state >> 30)) * 0xBF58476D1CE4E5B9 % WORD
+        z = (z ^ (z >> 27)) * 0x94D049BB133111EB % WORD
+        yield z ^ (z >> 31)

@@ -1,0 +1,1 @@
+"""Files in and out: tables, model files and the example tables."""

@@ -1,0 +1,90 @@
+"""Reading CSV, TSV, ARFF and LIBSVM files. docs/tables.md states the rules."""
+
+import io
+import sys
+from os import PathLike
+from pathlib import Path
+from typing import IO, Any
+
+from refml.errors import InputError
+from refml.formats.tables import limits
+from refml.formats.tables.arff import is_arff, read_arff
+from refml.formats.tables.delimited import read_delimited
+from refml.formats.tables.layout import Layout
+from refml.formats.tables.libsvm import is_libsvm, read_libsvm
+from refml.formats.tables.table import Table
+from refml.parameters import choice, flag, shown
+
+__all__ = ["Layout", "Table", "read_table"]
+
+
+def read_table(
+    source: str | PathLike[str] | IO[Any],
+    *,
+    encoding: str = "utf-8",
+    delimiter: str | None = None,
+    decimal: str | None = None,
+    header: bool | None = None,
+    layout: Layout | None = None,
+) -> Table:
+    """Read a table from a path, from standard input ("-") or from an open file.
+
+    The content decides the format. `delimiter`, `decimal` and `header` settle what a CSV file
+    leaves open. To predict, pass the model's `layout`: it tells a header from data even in a
+    file of one row.
+
+    >>> X, y = read_table(io.StringIO("size;grade\\n1,5;low\\n2,25;high\\n")).split()
+    >>> X.columns, X.rows, y.values
+    (('size',), [(1.5,), (2.25,)], ['low', 'high'])
+    """
+    decimal = None if decimal is None else choice("--decimal", decimal, (".", ","))
+    header = None if header is None else flag("header", header)
+    lines = _lines(_text(source, encoding))
+    if is_arff(lines):
+        return read_arff(lines)
+    if delimiter is None and is_libsvm(lines, layout):
+        return read_libsvm(lines)
+    return read_delimited(lines, delimiter, decimal, header, layout)
+
+
+def _text(source: Any, encoding: str) -> str:
+    """All of the source, decoded, without its byte-order mark."""
+    try:
+        content = _content(source)
+        limits.require(len(content), limits.MAX_BYTES, "bytes")
+        text = content if isinstance(content, str) else content.decode(encoding)
+    except InputError:
+        raise
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise InputError(f"line {line} is not {error.encoding} text; {_ENCODING_ADVICE}") from None
+    except LookupError:
+        raise InputError(f"--encoding {shown(encoding)} is not a known text encoding") from None
+    except (OSError, ValueError, TypeError) as error:
+        name = repr(str(source)) if isinstance(source, str | PathLike) else shown(source)
+        raise InputError(f"cannot read {name}: {getattr(error, 'strerror', error)}") from None
+    if "\0" in text:
+        raise InputError(f"the file holds zero bytes, so is not plain text; {_ENCODING_ADVICE}")
+    return text.removeprefix("\ufeff")
+
+
+_ENCODING_ADVICE = (
+    "name its encoding with --encoding (such as cp1252, gb18030 or utf-16), or save it as UTF-8 CSV"
+)
+
+
+def _content(source: Any) -> str | bytes:
+    """The start of the source: enough of it to tell whether it passes the limit."""
+    if isinstance(source, str) and source == "-":
+        source = getattr(sys.stdin, "buffer", sys.stdin)
+    if hasattr(source, "read"):
+        content: str | bytes = source.read(limits.MAX_BYTES + 1)
+        return content
+    with Path(source).open("rb") as file:
+        return file.read(limits.MAX_BYTES + 1)
+
+
+def _lines(text: str) -> list[str]:
+    """The lines, each ending in \\n whatever ended it in the file."""
+    limits.require(max(text.count("\n"), text.count("\r")), limits.MAX_LINES, "lines")
+    return io.StringIO(text, newline=None).readlines()

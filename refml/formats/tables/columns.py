@@ -1,0 +1,111 @@
+"""One column of a file, and its cells read as numbers, as categories or as class labels."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal, InvalidOperation
+from typing import Any, Literal
+
+from refml.errors import InputError
+from refml.formats.tables.numbers import is_number, mostly_numbers, plain, plain_floats
+from refml.parameters import shown
+
+IDENTIFIER_VALUES = 8  # so many different values...
+IDENTIFIER_SHARE = 0.8  # ...in more than this share of the cells, look like identifiers
+
+
+@dataclass(frozen=True)
+class Column:
+    """The cells as they were typed. An empty one is missing."""
+
+    name: str
+    cells: Sequence[str]
+    lines: Sequence[int]
+    kind: Literal["number", "text"] | None = None  # where the format declares it
+    order: tuple[str, ...] | None = None  # the declared values
+
+    def take(self, rows: Sequence[int], lines: Sequence[int]) -> "Column":
+        """Some of the rows, which are on these lines."""
+        return replace(self, cells=[self.cells[i] for i in rows], lines=lines)
+
+    def place(self, cell: str) -> str:
+        """Where a value first occurs."""
+        return f"line {self.lines[self.cells.index(cell)]}, column {self.name!r}"
+
+    def fault(self, cell: str, complaint: str) -> InputError:
+        return InputError(f"{self.place(cell)}: {shown(cell)} {complaint}")
+
+    def distinct(self) -> list[str]:
+        """The different values, in order of first appearance."""
+        return [cell for cell in dict.fromkeys(self.cells) if cell]
+
+    def is_numeric(self) -> bool:
+        return self.kind == "number" if self.kind else mostly_numbers(self.cells)
+
+    def is_identifier(self) -> bool:
+        """Whether nearly every row has a value of its own."""
+        count, filled = len(self.distinct()), len(self.cells) - self.cells.count("")
+        return not self.order and count >= IDENTIFIER_VALUES and count > IDENTIFIER_SHARE * filled
+
+    def numbers(self, mark: str, exact: bool, advice: str = "") -> list[Any]:
+        """The cells as floats, or as `Decimal`s if `exact`; None where one is missing."""
+        is_dense = 2 * self.cells.count("0") < len(self.cells)  # or else share one zero
+        if mark == "." and is_dense and not exact:
+            values = plain_floats(self.cells)
+            if values and all(map(math.isfinite, values)):
+                return values
+        kind = Decimal if exact else float
+        value_of = {cell: self._number(cell, mark, kind, advice) for cell in self.distinct()}
+        return list(map(value_of.get, self.cells))
+
+    def _number(self, cell: str, mark: str, kind: Callable[[str], Any], advice: str) -> Any:
+        text = plain(cell, mark)
+        if text is None and is_number(cell):
+            raise self.fault(cell, f"is not a number with the decimal mark {mark!r} (--decimal)")
+        if text is None:
+            raise self.fault(cell, f"is not a number{advice}")
+        try:
+            if math.isfinite(float(text)):
+                return kind(text)
+        except InvalidOperation:  # an exponent that even a Decimal cannot hold
+            pass
+        raise self.fault(cell, "is beyond the range of a float")
+
+    def texts(self) -> list[str | None]:
+        """The cells as text; None where one is missing."""
+        if self.order and (strangers := set(self.cells) - {"", *self.order}):
+            cell = next(cell for cell in self.cells if cell in strangers)
+            raise self.fault(cell, f"is not one of the declared values {shown(self.order)}")
+        return [cell or None for cell in self.cells]
+
+    def require_one_spelling(self) -> None:
+        """Refuse "yes" beside "Yes": as two categories they would give a wrong model quietly."""
+        first: dict[str, str] = {}
+        for cell in () if self.order else self.distinct():
+            other = first.setdefault(" ".join(cell.casefold().split()), cell)
+            if other != cell:
+                raise self.fault(
+                    cell,
+                    f"differs from {shown(other)} only in case or spacing; spell them alike, "
+                    f"or keep them apart with --text {self.name}",
+                )
+
+
+def decimal_mark(columns: Sequence[Column], point_is_usual: bool) -> str:
+    """The mark of the first number that only one mark can read, such as 1,5 or 0.125."""
+    if point_is_usual and not any("," in "".join(column.cells) for column in columns):
+        return "."
+    doubt = None
+    for column in columns:
+        for cell in column.distinct():
+            with_point, with_comma = plain(cell, "."), plain(cell, ",")
+            if bool(with_point) != bool(with_comma):
+                return "." if with_point else ","
+            if with_point != with_comma and not doubt:
+                doubt = column.fault(cell, _EITHER_MARK)
+    if doubt:
+        raise doubt
+    return "."
+
+
+_EITHER_MARK = "may have a decimal mark or a thousands mark; say --decimal . or --decimal ,"

@@ -1,0 +1,194 @@
+"""A table as it was typed, and the two ways to take samples from it: to fit, and to predict."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, TypeAlias
+
+from refml.errors import InputError
+from refml.estimators.samples import Samples
+from refml.estimators.targets import Target
+from refml.formats.tables import limits
+from refml.formats.tables.columns import Column, decimal_mark
+from refml.formats.tables.labels import read_labels, respell_labels
+from refml.formats.tables.layout import Layout, Naming, Role
+from refml.formats.tables.samples import (
+    Missing,
+    build_samples,
+    input_role,
+    listing,
+    require_classes,
+    settle_missing,
+)
+from refml.parameters import shown
+
+Key: TypeAlias = str | int  # a column's name, or its number counted from 1
+
+_TEXT_ADVICE = "; correct it, or read the column as categories with --text, or --drop it"
+_MODEL_ADVICE = ", and the model was fitted to numbers in this column"
+
+
+@dataclass(frozen=True, repr=False)
+class Table:
+    """Columns of text. Types wait for `split` or `match`, so unused columns cause no error."""
+
+    columns: tuple[Column, ...]
+    naming: Naming = "header"
+    decimal: str | None = "."  # None where the numbers must show it
+    point_is_usual: bool = True  # whether 1.234 needs no other number to vouch for it
+    notes: tuple[str, ...] = ()  # what the reader left out
+
+    def __len__(self) -> int:
+        return len(self.columns[0].cells)
+
+    def __repr__(self) -> str:
+        return f"<Table of {len(self)} rows: {listing(self.names)}>"
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(column.name for column in self.columns)
+
+    def split(
+        self,
+        target: Key | None = None,
+        drop: Key | Iterable[Key] = (),
+        *,
+        text: Key | Iterable[Key] = (),
+        labels: bool | None = None,
+        strings: bool = False,
+        exact: bool = False,
+        missing: Missing = "keep",
+    ) -> tuple[Samples, Target]:
+        """The samples X and the target y, which is by default the last column not dropped.
+
+        `text` names columns to take as categories, whatever they look like. With `labels`, y is
+        class labels as typed; with `labels=False` it is numbers; by default it is what it looks
+        like. `strings` gives the only input column as strings, for a string kernel. `exact` gives
+        `Decimal`s in place of floats. A row with a missing value is kept (with None), dropped or
+        refused as `missing` says; one without a target cannot be kept.
+        """
+        forced = self._named(text, "--text")
+        inputs, outcome = self._inputs_and_target(target, drop)
+        if strings and len(inputs) > 1:
+            raise InputError(
+                f"a string kernel reads one column, but there are {len(inputs)}: "
+                f"{listing([column.name for column in inputs])}; remove the others with --drop"
+            )
+        roles: list[Role] = ["string"] if strings else [input_role(c, forced) for c in inputs]
+        looks_like_labels = outcome.name in forced or not outcome.is_numeric()
+        as_labels = looks_like_labels if labels is None else labels
+        if as_labels and outcome.name not in forced:
+            require_classes(outcome)
+        *inputs, outcome = settle_missing([*inputs, outcome], missing, has_target=True)
+        mark = self._mark(inputs, roles, None if as_labels else outcome)
+        X = build_samples(inputs, roles, mark, exact, _TEXT_ADVICE)
+        if as_labels:
+            return X, read_labels(outcome)
+        values = outcome.numbers(mark, exact, "; a regression needs a numeric --target")
+        if labels is None and re.fullmatch(r"[-+0-9]*", "".join(outcome.cells)):
+            values = list(map(int, outcome.numbers(mark, exact=True)))
+        return X, Target(values, outcome.name)
+
+    def layout(self, X: Samples, y: Target, classes: Iterable[Any] | None = None) -> Layout:
+        """What to remember of a `split`, given the classes of the model if it has any."""
+        role_of: dict[str | None, Role] = {y.name: "target"}
+        for j, name in enumerate(X.columns or ()):
+            if X.width is None:
+                role_of[name] = "string"
+            else:
+                first = next((row[j] for row in X if row[j] is not None), None)
+                is_text = isinstance(first, str) or j in (X.categories or {})
+                role_of[name] = "text" if is_text else "number"
+        roles = tuple(role_of.get(name, "dropped") for name in self.names)
+        return Layout(self.names, roles, self.naming, None if classes is None else tuple(classes))
+
+    def match(
+        self,
+        layout: Layout,
+        drop: Key | Iterable[Key] = (),
+        *,
+        exact: bool = False,
+        missing: Missing = "keep",
+    ) -> Samples:
+        """The columns that a model was fitted to, in its order and with its types."""
+        inputs = settle_missing(self._find(layout, drop, False), missing, has_target=False)
+        roles = list(layout.inputs.values())
+        return build_samples(inputs, roles, self._mark(inputs, roles, None), exact, _MODEL_ADVICE)
+
+    def match_with_target(
+        self,
+        layout: Layout,
+        drop: Key | Iterable[Key] = (),
+        *,
+        exact: bool = False,
+        missing: Missing = "keep",
+    ) -> tuple[Samples, Target]:
+        """As `match`, and the target too, with labels spelled as the model spells them."""
+        *inputs, outcome = settle_missing(self._find(layout, drop, True), missing, has_target=True)
+        roles = list(layout.inputs.values())
+        mark = self._mark(inputs, roles, outcome if layout.classes is None else None)
+        X = build_samples(inputs, roles, mark, exact, _MODEL_ADVICE)
+        if layout.classes is None:
+            return X, Target(outcome.numbers(mark, exact), outcome.name)
+        return X, respell_labels(outcome, layout.classes)
+
+    def _named(self, keys: Key | Iterable[Key], option: str) -> set[str]:
+        """The names of the columns that an option refers to."""
+        names = self.names
+        name_of = {str(j): name for j, name in enumerate(names, 1)} | dict(zip(names, names))
+        wanted = [keys] if isinstance(keys, str) or not isinstance(keys, Iterable) else list(keys)
+        for key in wanted:
+            if str(key) not in name_of:
+                raise InputError(f"{option}: no column {shown(key)}; there are {listing(names)}")
+        return {name_of[str(key)] for key in wanted}
+
+    def _without(self, drop: Key | Iterable[Key]) -> list[Column]:
+        dropped = self._named(drop, "--drop")
+        return [column for column in self.columns if column.name not in dropped]
+
+    def _inputs_and_target(
+        self, target: Key | None, drop: Key | Iterable[Key]
+    ) -> tuple[list[Column], Column]:
+        kept = {column.name: column for column in self._without(drop)}
+        if len(kept) < 2:
+            advice = "; check --delimiter" if len(self.columns) == 1 else " after --drop"
+            raise InputError(f"a fit needs two columns or more, and there is {len(kept)}{advice}")
+        (name,) = [*kept][-1:] if target is None else self._named([target], "--target")
+        if name not in kept:
+            raise InputError(f"column {name!r} is both the --target and in --drop")
+        outcome = kept.pop(name)
+        return list(kept.values()), outcome
+
+    def _find(self, layout: Layout, drop: Key | Iterable[Key], with_target: bool) -> list[Column]:
+        """The model's input columns, and then its target if that is wanted."""
+        kept = self._without(drop)
+        wanted = [*layout.inputs, layout.target] if with_target else [*layout.inputs]
+        if self.naming == "index":
+            limits.require_shape(len(self), len(wanted))
+            found = self._pad(layout)
+        else:
+            found = {column.name: column for column in kept}
+            if self.naming != "header" or (layout.naming != "header" and wanted - found.keys()):
+                found = dict(zip(layout.names_by_position(len(kept), with_target), kept))
+        for name in wanted:
+            if name not in found:
+                raise InputError(
+                    f"the model needs column {name!r}, but the table has {listing([*found])}"
+                )
+        return [replace(found[name], name=name) for name in wanted]
+
+    def _pad(self, layout: Layout) -> dict[str, Column]:
+        """A sparse file's columns under the model's names. One that it never mentions is zero."""
+        *features, label = self.columns
+        zeros = replace(label, cells=["0"] * len(self), kind="number")
+        names = [name for name in layout.names if name != layout.target]
+        found = dict(zip(names, features))
+        if layout.naming == "index":
+            found = {column.name: column for column in self.columns}
+        return {layout.target: label} | dict.fromkeys(names, zeros) | found
+
+    def _mark(self, inputs: Sequence[Column], roles: Sequence[Role], target: Column | None) -> str:
+        numeric = [column for column, role in zip(inputs, roles) if role == "number"]
+        if target:
+            numeric.append(target)
+        return self.decimal or decimal_mark(numeric, self.point_is_usual)
