@@ -14,6 +14,8 @@ _HOMES = {
     "estimators.matrix": "Matrix",
     "algorithms.kernels.vectors": "GaussianKernel LinearKernel PolynomialKernel",
     "algorithms.kernels.subsequence": "SubsequenceKernel",
+    "algorithms.kernels.rkhs": "KernelExpansion",
+    "algorithms.kernels.feature_map": "polynomial_features",
     "estimators.svc": "SVC",
     "estimators.svr": "SVR",
     "estimators.primal_svc": "PrimalSVC",

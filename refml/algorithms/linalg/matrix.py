@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property
+from operator import mul
 from typing import Self, overload
 
 from refml.algorithms.linalg.vector import Real, Vector, dot, like
@@ -22,6 +23,10 @@ class Matrix(tuple[tuple[Real, ...], ...]):
     def T(self) -> Self:  # [matrix-transpose]
         """The transpose, whose rows are the columns of this matrix."""
         return type(self)(zip(*self))
+
+    @property
+    def diagonal(self) -> Vector:  # [matrix-rows]
+        return [row[i] for i, row in enumerate(self[: self.shape[1]])]
 
     @overload
     def __matmul__(self, other: "Matrix") -> Self: ...
@@ -46,3 +51,10 @@ def beside(A: Matrix, B: Iterable[Vector]) -> Matrix:  # [matrix-augmented]
 def quadratic_form(K: Matrix, v: Vector) -> Real:  # [quadratic-form]
     """vᵀKv."""
     return dot(v, K @ v)
+
+
+def weighted_gram(X: Matrix, s: Vector) -> Matrix:  # [weighted-gram]
+    """Xᵀ diag(s) X, from one triangle of products of columns."""
+    scaled = (list(map(mul, s, column)) for column in X.T)
+    lower = [[dot(s_x, column) for column in X.T[: j + 1]] for j, s_x in enumerate(scaled)]
+    return Matrix(row + [below[j] for below in lower[j + 1 :]] for j, row in enumerate(lower))

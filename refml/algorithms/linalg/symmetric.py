@@ -3,11 +3,20 @@
 from dataclasses import dataclass
 from itertools import combinations
 from operator import mul
+from typing import Protocol
 
 from refml.algorithms.linalg.matrix import Matrix
 from refml.algorithms.linalg.vector import Real, Vector, dot, epsilon_of, like, magnitude
 
 PSD_SLACK = 1e-10  # [psd-slack]
+
+
+class Symmetric(Protocol):
+    """All that the factorisation reads: the diagonal, and the rows of its pivots."""
+
+    @property
+    def diagonal(self) -> Vector: ...
+    def __getitem__(self, i: int, /) -> Vector: ...
 
 
 @dataclass(frozen=True)
@@ -40,21 +49,21 @@ class Factors:
         return x
 
 
-def factorise(K: Matrix) -> Factors:
+def factorise(K: Symmetric) -> Factors:
     """Take pivots from the diagonal, best first, until none stands above rounding noise."""
-    n = len(K)
-    zero, noise = like(K[0][0], 0), n * epsilon_of(K[0][0])  # [ldl-stop]
-    L: list[list[Real]] = [[] for _ in K]  # [ldl-column]
+    diagonal = K.diagonal
+    zero, noise = like(diagonal[0], 0), len(diagonal) * epsilon_of(diagonal[0])  # [ldl-stop]
+    L: list[list[Real]] = [[] for _ in diagonal]  # [ldl-column]
     D: list[Real] = []
     pivots: list[int] = []
-    S = {i: K[i][i] for i in range(n)}  # [ldl-remainder]
+    S = dict(enumerate(diagonal))  # [ldl-remainder]
 
-    while candidates := [i for i in S if S[i] > noise * magnitude(K[i][i])]:  # [ldl-stop]
-        p = max(candidates, key=lambda i: S[i] / K[i][i])  # [ldl-pivot-choice]
-        d = S.pop(p)  # [ldl-pivot-choice]
+    while candidates := [i for i in S if S[i] > noise * diagonal[i]]:  # [ldl-stop]
+        p = max(candidates, key=lambda i: S[i] / diagonal[i])  # [ldl-pivot-choice]
+        d, K_p = S.pop(p), K[p]  # [ldl-column]
         DL_p = list(map(mul, D, L[p]))  # [ldl-column]
         for i in S:  # [ldl-column]
-            L_ip = (K[p][i] - dot(L[i], DL_p)) / d
+            L_ip = (K_p[i] - dot(L[i], DL_p)) / d
             L[i].append(L_ip)
             S[i] -= L_ip * L_ip * d  # [ldl-remainder]
         L[p].append(zero + 1)  # [ldl-column]
