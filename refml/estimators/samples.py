@@ -40,6 +40,11 @@ class Samples(Sequence[Any]):
     def row_name(self, i: int) -> str:
         return f"{self.unit} {self.places[i] if self.places else i}"
 
+    def row_names(self, indices: Sequence[int], most: int = 6) -> str:
+        numbers = ", ".join(str(self.places[i] if self.places else i) for i in indices[:most])
+        more = f" and {len(indices) - most} more" if len(indices) > most else ""
+        return f"{self.unit}{'s' if len(indices) > 1 else ''} {numbers}{more}"
+
     def column_name(self, j: int) -> str:
         return f"column {self.columns[j]!r}" if self.columns else f"column {j}"
 

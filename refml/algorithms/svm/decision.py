@@ -1,0 +1,29 @@
+"""A trained machine, and its decision function f(x) = Σ βᵢK(xᵢ, x) + b."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from refml.algorithms.kernels.kernel import Kernel, Sample
+from refml.algorithms.linalg.vector import Real, Vector, dot
+from refml.algorithms.optimality.kkt import KKTCertificate
+
+
+@dataclass(frozen=True)
+class Machine:
+    """`beta` goes with the points numbered in `support`. A linear kernel gives a `w` too."""
+
+    support: list[int]
+    beta: Vector
+    b: Real
+    w: Vector | None
+    certificate: KKTCertificate | None
+
+
+def decisions(
+    kernel: Kernel, points: Sequence[Sample], machines: Sequence[Machine], x: Sample
+) -> list[Real]:
+    """f(x) for each of the machines, which draw their support vectors from the same points."""
+    if machines[0].w is not None:  # [svm-weights]
+        return [dot(m.w or [], x) + m.b for m in machines]  # [svm-weights]
+    K_x = kernel.row(x, points)  # [svm-decision]
+    return [dot(m.beta, [K_x[i] for i in m.support]) + m.b for m in machines]  # [svm-decision]

@@ -1,0 +1,162 @@
+"""An interior-point method for the linear kernel, whose step count hardly depends on C.
+
+With A = [X | 1], z = (w, b) and R = diag(1, ..., 1, 0), it applies Newton's method to
+
+    Rz = Aᵀβ,    Az − t = u − v,    uᵢ(βᵢ − lowerᵢ) = μ,    vᵢ(upperᵢ − βᵢ) = μ
+
+while driving μ to 0. It shares no code with SMO, so each is a check on the other.
+"""
+
+from dataclasses import dataclass
+from itertools import chain
+from operator import add, mul, truediv
+
+from refml.algorithms.linalg.matrix import Matrix, weighted_gram
+from refml.algorithms.linalg.symmetric import Factors, factorise
+from refml.algorithms.linalg.vector import Real, Vector, add_multiple, dot, subtract
+from refml.algorithms.optimality.kkt import Solution, certify
+from refml.algorithms.steps import Steps
+from refml.algorithms.svm.dual import Dual
+
+MAX_ITERATIONS = 200  # [interior-stop]
+TO_BOUNDARY = 0.99  # [interior-step-length]
+REFINEMENTS = 4  # [interior-crossover]
+
+
+@dataclass(frozen=True)
+class Point:
+    """The unknowns, or a change in them. s = β − lower and r = upper − β are kept apart."""
+
+    z: Vector
+    s: Vector
+    r: Vector
+    u: Vector
+    v: Vector
+
+    def plus(self, length: Real, change: "Point") -> "Point":  # [interior-step-length]
+        return Point(*(add_multiple(a, length, b) for a, b in zip(self.parts(), change.parts())))
+
+    def parts(self) -> tuple[Vector, ...]:
+        return self.z, self.s, self.r, self.u, self.v
+
+    def mu(self) -> Real:  # [interior-path]
+        """The mean of the products that are zero at the optimum."""
+        return (dot(self.s, self.u) + dot(self.r, self.v)) / (2 * len(self.s))
+
+
+@dataclass(frozen=True)
+class InteriorStep:
+    """From a point with this μ, a step of `length` aimed at σμ, and reached z = (w, b)."""
+
+    mu: Real
+    sigma: Real
+    length: Real
+    z: Vector
+
+
+def interior_point(problem: Dual, tol: Real) -> Steps[Solution]:
+    """Follow the central path until a crossover is certified, or no more can be gained."""
+    A = Matrix((*x, 1.0) for x in problem.K.points)  # [interior-path]
+    here, sides = start(problem, len(A[0])), None  # [interior-start]
+    last_mu = here.mu() * 1e-100  # [interior-stop]
+
+    for iteration in range(MAX_ITERATIONS):  # [interior-stop]
+        mu = here.mu()
+        D = [1 / (u / s + v / r) for s, r, u, v in zip(*here.parts()[1:])]  # [interior-system]
+        system = NewtonSystem(problem, A, D, normal_factors(A, D))  # [interior-system]
+        zeros = [0.0] * len(D)
+        predictor = system.direction(here, zeros, zeros)  # [interior-predictor]
+        sigma = (here.plus(reach(here, predictor), predictor).mu() / mu) ** 3
+
+        earlier, sides = sides, list(map(side, predictor.s, here.s, here.r))  # [interior-sides]
+        is_last = mu < last_mu or iteration == MAX_ITERATIONS - 1
+        if (sides == earlier and sigma < 0.02) or is_last:
+            solution = crossover(system, here, sides, tol)  # [interior-crossover]
+            if solution.certificate.ok or is_last:
+                break
+
+        aim_u = [sigma * mu - ds * du for ds, du in zip(predictor.s, predictor.u)]
+        aim_v = [sigma * mu - dr * dv for dr, dv in zip(predictor.r, predictor.v)]
+        corrector = system.direction(here, aim_u, aim_v)  # [interior-corrector]
+        length = TO_BOUNDARY * reach(here, corrector)  # [interior-step-length]
+        here = here.plus(length, corrector)
+        yield InteriorStep(mu, sigma, length, here.z)
+
+    return solution
+
+
+def start(problem: Dual, size: int) -> Point:  # [interior-start]
+    """The middle of the box, with z = 0."""
+    half = [(upper - lower) / 2 for lower, upper in zip(problem.lower, problem.upper)]
+    u, v = ([max(sign * t, 0) + problem.unit for t in problem.t] for sign in (-1, 1))
+    return Point([0.0] * size, half, half, u, v)
+
+
+def normal_factors(A: Matrix, D: Vector) -> Factors:  # [interior-system]
+    """R + AᵀDA, factorised."""
+    M = [list(row) for row in weighted_gram(A, D)]
+    for j in range(len(M) - 1):
+        M[j][j] += 1
+    return factorise(Matrix(M))
+
+
+@dataclass(frozen=True)
+class NewtonSystem:
+    problem: Dual
+    A: Matrix
+    D: Vector
+    factors: Factors
+
+    def solve(self, z: Vector, beta: Vector, q: Vector) -> tuple[Vector, Vector]:
+        """Δz and Δβ = D(q − AΔz), such that R(z + Δz) = Aᵀ(β + Δβ)."""
+        A, D = self.A, self.D
+        pull = A.T @ list(map(add, beta, map(mul, D, q)))  # [interior-system]
+        dz = self.factors.solve(subtract(pull, [*z[:-1], 0.0]))  # [interior-system]
+        return dz, list(map(mul, D, subtract(q, A @ dz)))  # [interior-system]
+
+    def direction(self, here: Point, aim_u: Vector, aim_v: Vector) -> Point:
+        """The Newton step that would bring the products su and rv to their aims."""
+        z, s, r, u, v = here.parts()  # [interior-direction]
+        q = [  # [interior-direction]
+            t - f + a_u / s_i - a_v / r_i
+            for t, f, a_u, s_i, a_v, r_i in zip(self.problem.t, self.A @ z, aim_u, s, aim_v, r)
+        ]
+        dz, ds = self.solve(z, multipliers(self.problem, here), q)  # [interior-direction]
+        dr = [-d for d in ds]  # [interior-direction]
+        du = [
+            (a - u_i * d) / s_i - u_i for a, u_i, d, s_i in zip(aim_u, u, ds, s)
+        ]  # [interior-direction]
+        dv = [
+            (a - v_i * d) / r_i - v_i for a, v_i, d, r_i in zip(aim_v, v, dr, r)
+        ]  # [interior-direction]
+        return Point(dz, ds, dr, du, dv)
+
+
+def multipliers(problem: Dual, here: Point) -> Vector:  # [interior-path]
+    """β, measured from its nearer bound so that a large C costs it no digits."""
+    box = zip(problem.lower, here.s, problem.upper, here.r)
+    return [lower + s if s < r else upper - r for lower, s, upper, r in box]
+
+
+def reach(here: Point, change: Point) -> Real:  # [interior-step-length]
+    """The longest step, up to 1, that leaves s, r, u and v at or above zero."""
+    rates = map(truediv, chain(*change.parts()[1:]), chain(*here.parts()[1:]))
+    return 1 / max(1, -min(rates))
+
+
+def side(change: Real, s: Real, r: Real) -> int:  # [interior-sides]
+    """The bound that the predictor takes a multiplier to: −1 lower, +1 upper, 0 neither."""
+    return -1 if change < -s / 4 else 1 if change > r / 4 else 0
+
+
+def crossover(system: NewtonSystem, here: Point, sides: list[int], tol: Real) -> Solution:
+    """Put the bound multipliers on their bounds, and the free rows on their margins."""
+    problem, A, z = system.problem, system.A, here.z
+    box = zip(multipliers(problem, here), problem.upper, problem.lower)  # [interior-crossover]
+    beta = [choices[where] for choices, where in zip(box, sides)]  # [interior-crossover]
+    D = [0.0 if where else d for d, where in zip(system.D, sides)]  # [interior-crossover]
+    on_face = NewtonSystem(problem, A, D, normal_factors(A, D))  # [interior-crossover]
+    for _ in range(REFINEMENTS):  # [interior-crossover]
+        dz, d_beta = on_face.solve(z, beta, subtract(problem.t, A @ z))
+        z, beta = list(map(add, z, dz)), list(map(add, beta, d_beta))
+    return certify(problem, problem.tidy(beta), tol, w=z[:-1])  # [interior-crossover]

@@ -1,0 +1,126 @@
+"""From data to a trained machine, for classification and regression alike."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from math import inf, sqrt
+
+from refml.algorithms.kernels.gram import Gram
+from refml.algorithms.kernels.kernel import Kernel, Sample
+from refml.algorithms.kernels.vectors import LinearKernel
+from refml.algorithms.linalg.matrix import Matrix
+from refml.algorithms.linalg.vector import (
+    Real,
+    Vector,
+    dot,
+    like,
+    magnitude,
+    subtract,
+    total,
+    variance,
+)
+from refml.algorithms.optimality.kkt import MAX_FLOOR, KKTCertificate, Solution
+from refml.algorithms.steps import Steps
+from refml.algorithms.svm.decision import Machine
+from refml.algorithms.svm.dual import Dual, classification, regression
+from refml.algorithms.svm.exact import solve_exactly
+from refml.algorithms.svm.separability import shared_point
+from refml.algorithms.svm.solve import Settings, solve
+from refml.errors import ConvergenceError, NotSeparableError
+
+MAX_KERNEL_VALUE = 1e100  # [svm-range]
+
+
+@dataclass(frozen=True)
+class Task:
+    """Points with their targets and costs: labels ±1, or numbers if there is an `epsilon`."""
+
+    kernel: Kernel
+    points: Sequence[Sample]
+    y: Vector
+    C: Vector
+    epsilon: Real | None = None
+
+    def on(self, rows: Sequence[int], y: Vector) -> "Task":  # [ovo-pairs]
+        """The task of these rows alone, with these targets."""
+        points, C = [self.points[i] for i in rows], [self.C[i] for i in rows]
+        return replace(self, points=points, y=[like(self.y[0], 1) * y_i for y_i in y], C=C)
+
+
+@dataclass(frozen=True)
+class Posed:
+    """The dual of a task, after `x_offset` was taken from each point and `y_offset` from y."""
+
+    problem: Dual
+    x_offset: Vector
+    y_offset: Real
+
+
+def train(settings: Settings, task: Task, in_fractions: Task | None = None) -> Steps[Machine]:
+    """The certified optimum of a task; the exact one, if it is given `in_fractions` too."""
+    posed = pose(task)  # [svm-signed-dual]
+    if inf in task.C:  # [hard-margin-test]
+        dual = pose(in_fractions or task).problem  # [hard-margin-test]
+        if witness := shared_point(dual.K, dual.t):  # [hard-margin-test]
+            raise NotSeparableError("no hard margin exists; use a finite C", witness=witness)
+    yield posed
+    solution = yield from solve(posed.problem, settings)  # [svm-accept]
+    if in_fractions:
+        rounded, posed = posed.problem, pose(in_fractions)  # [exact-start]
+        solution = yield from solve_exactly(posed.problem, rounded, solution.beta)  # [exact-start]
+    require_certified(solution.certificate)  # [svm-accept]
+    return machine(posed, solution, len(task.y))  # [svm-decision]
+
+
+def pose(task: Task) -> Posed:
+    """Build the dual, first removing any offset that the intercept can absorb."""
+    points, x_offset = task.points, []
+    if isinstance(task.kernel, LinearKernel):  # [svm-centring]
+        x_offset = [offset(column) for column in zip(*points)]  # [svm-centring]
+        points = (
+            [tuple(subtract(x, x_offset)) for x in points] if any(x_offset) else points
+        )  # [svm-centring]
+    K = Gram(task.kernel, points)
+    if not all(K_ii < MAX_KERNEL_VALUE for K_ii in K.diagonal):  # [svm-range]
+        raise OverflowError
+    if task.epsilon is None:  # [svm-signed-dual]
+        return Posed(classification(K, task.y, task.C), x_offset, 0)  # [svm-signed-dual]
+    y_offset = offset(task.y)  # [svm-centring]
+    y = [y_i - y_offset for y_i in task.y]  # [svm-centring]
+    unit = sqrt(variance(y, task.C)) if isinstance(y_offset, float) else 1  # [svr-tolerance]
+    return Posed(
+        regression(K, y, task.C, task.epsilon, unit or 1), x_offset, y_offset
+    )  # [svr-reduction]
+
+
+def offset(column: Vector) -> Real:  # [svm-centring]
+    """The column's first value if that dwarfs its range, and otherwise 0."""
+    return column[0] if magnitude(column[0]) > 4 * (max(column) - min(column)) else 0 * column[0]
+
+
+def machine(posed: Posed, solution: Solution, n: int) -> Machine:
+    """Read the decision function from a solution, in terms of the original points."""
+    K, w, certificate = posed.problem.K, solution.w, solution.certificate
+    beta = [total(solution.beta[i::n]) for i in range(n)]  # [svr-decision]
+    support = [i for i in range(n) if beta[i]]  # [svm-decision]
+    if w is None and isinstance(K.kernel, LinearKernel):  # [svm-weights]
+        w = Matrix(K.points).T @ solution.beta  # [svm-weights]
+    shift = posed.y_offset - dot(w or [], posed.x_offset)  # [svm-centring]
+    b, (low, high) = certificate.intercept + shift, certificate.intercept_interval  # [svm-centring]
+    certificate = replace(  # [svm-centring]
+        certificate, intercept=b, intercept_interval=(low + shift, high + shift)
+    )
+    return Machine(support, [beta[i] for i in support], b, w, certificate)  # [svm-decision]
+
+
+def require_certified(certificate: KKTCertificate) -> None:
+    if certificate.ok:
+        return
+    if certificate.floor > max(MAX_FLOOR, certificate.tolerance):  # [svm-accept]
+        reason = f"rounding alone could break the KKT conditions by {certificate.floor:.1e}"
+    else:
+        reason = f"the solver stopped with a KKT violation of {certificate.violation:.1e}"
+    raise ConvergenceError(  # [svm-accept]
+        f"{reason}; scale the columns (Standardized, or --scale), or use a smaller C",
+        violation=float(max(certificate.violation, certificate.floor)),
+        tolerance=float(certificate.tolerance),
+    )

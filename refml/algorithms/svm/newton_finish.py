@@ -1,0 +1,91 @@
+"""The Newton finish: once it is known which multipliers are free, one linear solve places them.
+
+SMO gains digits at a steady rate; this gains them all at once. On fractions it ends at the
+exact optimum.
+"""
+
+from dataclasses import dataclass
+from math import inf
+from operator import add
+
+from refml.algorithms.linalg.matrix import Matrix
+from refml.algorithms.linalg.symmetric import factorise
+from refml.algorithms.linalg.vector import Real, Vector, dot, like, magnitude, total
+from refml.algorithms.optimality.kkt import rounding_floor
+from refml.algorithms.steps import Steps
+from refml.algorithms.svm.dual import Dual, Iterate
+from refml.algorithms.svm.pairs import maximal_violating_pair
+from refml.algorithms.svm.smo import advance, smo
+
+
+@dataclass(frozen=True)
+class FaceStep:
+    """The free multipliers moved together to `beta`; if `blocked`, one of them hit a bound."""
+
+    violation: Real
+    beta: dict[int, Real]
+    blocked: bool
+
+
+def newton_finish(problem: Dual, now: Iterate, tol: Real, max_solves: int) -> Steps[Iterate]:
+    """Minimise W over the free multipliers, let a pair step free others, and repeat."""
+    for _ in range(max_solves):  # [finish-loop]
+        floor = rounding_floor(problem, now.beta)
+        if len(free := problem.free(now.beta)) > 1:
+            beta, blocked = minimise_on_face(problem, now, free, floor)
+            moved = problem.K.times({i: beta[i] - now.beta[i] for i in free})
+            now = Iterate(beta, list(map(add, now.E, moved)), now.pair_steps)
+            yield FaceStep(problem.violation(beta, now.E), {i: beta[i] for i in free}, blocked)
+            if blocked:
+                continue
+        if problem.violation(now.beta, now.E) <= max(tol, floor):
+            break
+        now = yield from smo(problem, now, tol, 1, maximal_violating_pair)
+    return now
+
+
+def minimise_on_face(
+    problem: Dual, now: Iterate, free: list[int], floor: Real
+) -> tuple[list[Real], bool]:
+    """Move the free multipliers downhill; give the new β, and whether a bound got in the way."""
+    # The first free multiplier takes up the changes in the others, which keeps Σβ = 0.
+    K, others = problem.K.subset(free), range(1, len(free))  # [finish-system]
+    K_0 = K[0]
+    H = Matrix(  # [finish-system]
+        [K_ij - K_0j + offset for K_ij, K_0j in zip(K[i][1:], K_0[1:])]
+        for i in others
+        for offset in [K_0[0] - K_0[i]]
+    )
+    g = [now.E[i] - now.E[free[0]] for i in free[1:]]  # [finish-system]
+    factors = factorise(H)  # [finish-system]
+    beta = list(now.beta)
+
+    newton = factors.solve([-g_i for g_i in g])  # [finish-system]
+    if slide(problem, beta, free, newton, 1):  # [finish-slide]
+        return beta, True
+
+    blocked = False
+    for k in factors.rest:  # [finish-flat]
+        flat = factors.lift({k: like(g[0], 1)})
+        slope = dot(g, flat)
+        if magnitude(slope) >= floor:
+            downhill = [-v for v in flat] if slope >= 0 else flat
+            stopped = slide(problem, beta, free, downhill, inf)
+            blocked = blocked or bool(stopped)
+            if stopped != [free[k + 1]]:  # a pivot has left the face, so the factors are stale
+                break
+    return beta, blocked
+
+
+def slide(problem: Dual, beta: list[Real], free: list[int], v: Vector, most: Real) -> list[int]:
+    """Move β along v, by `most` or to the first bound; give the multipliers that met a bound."""
+    direction = {i: v_i for i, v_i in zip(free, [-total(v), *v]) if v_i}  # [finish-system]
+    ahead = {  # [finish-slide]
+        i: problem.upper[i] if v_i > 0 else problem.lower[i] for i, v_i in direction.items()
+    }
+    length = min([most, *((ahead[i] - beta[i]) / direction[i] for i in ahead)])  # [finish-slide]
+    if length == inf:  # [finish-slide]
+        return []
+    for i, v_i in direction.items():  # [finish-slide]
+        beta[i] = advance(beta[i], length * v_i, ahead[i])
+    return [i for i in ahead if beta[i] == ahead[i]]  # [finish-slide]

@@ -1,0 +1,36 @@
+"""Does a hard margin exist? Not if the convex hulls of the two classes share a point."""
+
+from refml.algorithms.kernels.gram import Gram
+from refml.algorithms.kernels.vectors import GaussianKernel, LinearKernel
+from refml.algorithms.linalg.feasibility import Direction, separate
+from refml.algorithms.linalg.feasibility_exact import separate_exactly
+from refml.algorithms.linalg.matrix import Matrix
+from refml.algorithms.linalg.symmetric import factorise
+from refml.algorithms.linalg.vector import Real, Vector, dot, epsilon_of, like, scale
+
+
+def shared_point(K: Gram, y: Vector) -> list[Real] | None:
+    """Weights, summing to 1 in each class, whose two means coincide; None if there are none."""
+    negative = {x: i for i, x in enumerate(K.points) if y[i] < 0}  # [hard-margin-duplicates]
+    for i, x in enumerate(K.points):  # [hard-margin-duplicates]
+        if y[i] > 0 and x in negative:
+            return [like(y[i], k in (i, negative[x])) for k in range(len(y))]
+    if isinstance(K.kernel, GaussianKernel):  # [hard-margin-duplicates]
+        return None
+
+    features = (
+        K.points if isinstance(K.kernel, LinearKernel) else factorise(K).L
+    )  # [hard-margin-test]
+    A = Matrix([*scale(y_i, x), y_i] for y_i, x in zip(y, features))  # [hard-margin-test]
+    verdict = separate(A) if isinstance(y[0], float) else separate_exactly(A)  # [hard-margin-test]
+    if isinstance(verdict, Direction):  # [hard-margin-test]
+        return None
+    weights = scale(2, verdict.weights)  # [hard-margin-test]
+    return weights if means_coincide(K, y, weights) else None  # [hard-margin-witness]
+
+
+def means_coincide(K: Gram, y: Vector, weights: Vector) -> bool:  # [hard-margin-witness]
+    """Whether ‖Σ λᵢyᵢφ(xᵢ)‖² is zero, to within its rounding."""
+    v = [weight * y_i for weight, y_i in zip(weights, y)]
+    distance_squared = dot(v, K.times({i: v_i for i, v_i in enumerate(v) if v_i}))
+    return distance_squared <= 4 * len(y) * epsilon_of(y[0]) * dot(weights, K.diagonal)

@@ -1,0 +1,102 @@
+"""Choosing among the solvers, and accepting only what the certificate accepts."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from math import inf
+
+from refml.algorithms.kernels.vectors import LinearKernel
+from refml.algorithms.linalg.vector import Real, largest
+from refml.algorithms.optimality.kkt import MAX_FLOOR, Solution, certify, rounding_floor
+from refml.algorithms.steps import Steps
+from refml.algorithms.svm.block_smo import block_smo
+from refml.algorithms.svm.dual import Dual, Iterate, origin
+from refml.algorithms.svm.interior_point import interior_point
+from refml.algorithms.svm.newton_finish import newton_finish
+from refml.algorithms.svm.pairs import Rule
+from refml.algorithms.svm.smo import smo
+
+SMALL = 48  # [solver-choice]
+ROUGH = 1e-3  # [solver-rounds]
+ROUNDS = 12  # [solver-rounds]
+
+
+@dataclass(frozen=True)
+class Settings:
+    tol: float
+    solver: str  # "auto", "smo", "block" or "interior"
+    choose: Rule
+
+
+def solve(problem: Dual, settings: Settings) -> Steps[Solution]:
+    """The first solution that is certified; failing that, the last one tried."""
+    for solver in (
+        solvers(problem) if settings.solver == "auto" else [settings.solver]
+    ):  # [solver-choice]
+        if solver == "interior":
+            solution = yield from by_interior_point(problem, settings.tol)
+        else:
+            solution = yield from by_rounds(
+                problem, settings, smo if solver == "smo" else block_smo
+            )
+        if solution.certificate.ok:
+            break
+    return solution
+
+
+def solvers(problem: Dual) -> list[str]:
+    """The solvers worth trying, the likeliest to be quick first."""
+    n = len(problem.t)
+    by_pairs = "smo" if n <= SMALL else "block"  # [solver-choice]
+    if not isinstance(problem.K.kernel, LinearKernel):  # [solver-choice]
+        return [by_pairs]
+    d, K_max = len(problem.K.points[0]), max(problem.K.diagonal)  # [solver-choice]
+    C = largest([*problem.lower, *problem.upper])  # [solver-choice]
+    is_easy = n <= SMALL or d * d > 10 * n or inf == C  # [solver-choice]
+    is_ill_scaled = inf > C and n > d and C * K_max > 1e6 * problem.unit  # [solver-choice]
+    return (
+        [by_pairs, "interior"] if is_easy and not is_ill_scaled else ["interior", by_pairs]
+    )  # [solver-choice]
+
+
+def by_rounds(
+    problem: Dual,
+    settings: Settings,
+    descend: Callable[[Dual, Iterate, Real, int, Rule], Steps[Iterate]],
+) -> Steps[Solution]:
+    """Alternate SMO with the Newton finish, giving each about the same amount of work."""
+    n, tol = len(problem.t), settings.tol * problem.unit  # [solver-rounds]
+    now, aim = origin(problem), ROUGH * problem.unit  # [solver-rounds]
+    for round_number in range(ROUNDS):  # [solver-rounds]
+        target = max(tol, rounding_floor(problem, now.beta))
+        max_steps = (100 + 2 * n) * 2**round_number
+        now = yield from descend(problem, now, max(aim, target), max_steps, settings.choose)
+        if problem.violation(now.beta, now.E) <= aim:
+            aim /= 100
+        if problem.violation(now.beta, now.E) > target:
+            now = yield from newton_finish(problem, now, tol, affordable_solves(problem, now))
+        if problem.violation(now.beta, now.E) <= max(tol, rounding_floor(problem, now.beta)):
+            solution = certify(problem, problem.tidy(now.beta), settings.tol)
+            if solution.certificate.ok or solution.certificate.floor > MAX_FLOOR:
+                return solution
+            now = replace(now, beta=solution.beta, E=solution.E)  # the running errors had drifted
+    return certify(problem, now.beta, settings.tol)  # [solver-rounds]
+
+
+def affordable_solves(problem: Dual, now: Iterate) -> int:  # [solver-rounds]
+    """How many solves on the free multipliers cost as much as the pair steps so far."""
+    n, f = len(problem.t), len(problem.free(now.beta))
+    return (now.pair_steps + 100) * (2000 + 10 * n) // (f**3 // 6 + 50 * f * f + (3 * f + 30) * n)
+
+
+def by_interior_point(problem: Dual, tol: float) -> Steps[Solution]:
+    """The interior-point method needs a finite box, so a hard margin gets ever larger ones."""
+    if largest([*problem.lower, *problem.upper]) < inf:  # [interior-hard-margin]
+        return (yield from interior_point(problem, tol))  # [interior-hard-margin]
+    C = 1 / max(problem.K.diagonal)  # [interior-hard-margin]
+    for _ in range(ROUNDS):  # [interior-hard-margin]
+        C *= 1e6
+        lower, upper = [max(-C, a) for a in problem.lower], [min(C, a) for a in problem.upper]
+        boxed = yield from interior_point(replace(problem, lower=lower, upper=upper), tol)
+        if largest(boxed.beta) < C:
+            break
+    return certify(problem, boxed.beta, tol, boxed.w)  # [interior-hard-margin]

@@ -1,0 +1,189 @@
+"""Kernels at the door: from parameters to a kernel and its points, and the test for PSD."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from refml.algorithms.kernels.kernel import (
+    FunctionKernel,
+    Kernel,
+    NormalizedKernel,
+    PrecomputedKernel,
+    ProductKernel,
+    Sample,
+    SumKernel,
+)
+from refml.algorithms.kernels.subsequence import SubsequenceKernel
+from refml.algorithms.kernels.vectors import (
+    GaussianKernel,
+    LinearKernel,
+    PolynomialKernel,
+    pooled_spread,
+    spread,
+)
+from refml.algorithms.linalg.matrix import Matrix, quadratic_form
+from refml.algorithms.linalg.symmetric import negative_direction
+from refml.algorithms.linalg.vector import Real
+from refml.errors import IndefiniteKernelError, InputError
+from refml.estimators.cells import fraction, number_fault
+from refml.estimators.samples import Samples
+from refml.parameters import choice, number, shown
+
+NAMES = ("rbf", "linear", "poly", "precomputed")
+PSD_TEST_ROWS = 1000  # the full test costs n³/6 operations
+SPOT_CHECK_ROWS = 200
+
+
+def as_typed(value: Any) -> Fraction:
+    """A parameter as the decimal that was typed, so that C = 0.05 is 1/20."""
+    return Fraction(repr(float(value))) if isinstance(value, float) else fraction(value)
+
+
+def resolve(params: dict[str, Any], X: Samples, weights: Sequence[float], exact: bool) -> Kernel:
+    """The kernel that `kernel`, `gamma`, `degree` and `coef0` describe for this data."""
+    kernel = params["kernel"]
+    if not isinstance(kernel, Kernel) and callable(kernel):
+        kernel = FunctionKernel(kernel)
+    elif not isinstance(kernel, Kernel):
+        kernel = _named(choice("kernel", kernel, NAMES), params, X, weights)
+    if exact and any(isinstance(k, GaussianKernel | NormalizedKernel) for k in parts(kernel)):
+        raise InputError("an exact fit needs a rational kernel: linear, polynomial or subsequence")
+    return in_numbers(kernel, exact)
+
+
+def _named(name: str, params: dict[str, Any], X: Samples, weights: Sequence[float]) -> Kernel:
+    if name == "precomputed":
+        return PrecomputedKernel()
+    if name == "linear":
+        return LinearKernel()
+    gamma = params["gamma"]
+    if gamma is None and name == "poly":
+        gamma = 1
+    elif gamma is None or isinstance(gamma, str):
+        rule = gamma and choice("gamma", gamma, ("scale", "auto"))
+        gamma = _gamma(rule, Matrix(points(LinearKernel(), X, exact=False)), weights)
+    if name == "poly":
+        return PolynomialKernel(params["degree"], gamma, params["coef0"])
+    return GaussianKernel(gamma=number("gamma", gamma, above=0))
+
+
+def _gamma(rule: str | None, X: Matrix, weights: Sequence[float]) -> Real:
+    if rule == "auto":
+        return 1 / len(X[0])
+    width = pooled_spread(X) if rule else spread(X, weights)
+    if width > 1e-300:
+        return 1 / width
+    if len({x for x, weight in zip(X, weights) if weight}) > 1:
+        raise InputError("the rows differ by too little to choose gamma; scale the columns")
+    return 1.0
+
+
+def parts(kernel: Kernel) -> Iterator[Kernel]:
+    """The kernel, and every kernel that it is built from."""
+    yield kernel
+    for value in vars(kernel).values():
+        if isinstance(value, Kernel):
+            yield from parts(value)
+
+
+def in_numbers(kernel: Kernel, exact: bool) -> Kernel:
+    """The same kernel, computing in fractions or in floats."""
+    convert = as_typed if exact else float
+    match kernel:
+        case PolynomialKernel(degree, gamma, coef0):
+            return PolynomialKernel(int(degree), convert(gamma), convert(coef0))
+        case SubsequenceKernel(n, decay):
+            return SubsequenceKernel(int(n), convert(decay))
+        case SumKernel(first, second) | ProductKernel(first, second):
+            return type(kernel)(in_numbers(first, exact), in_numbers(second, exact))
+        case NormalizedKernel(inner):
+            return NormalizedKernel(in_numbers(inner, exact))
+        case LinearKernel() | GaussianKernel() | PrecomputedKernel():
+            return kernel
+    function = kernel.function if isinstance(kernel, FunctionKernel) else kernel
+    return FunctionKernel(_Checked(function, fraction if exact else float))
+
+
+@dataclass(frozen=True)
+class _Checked:
+    """A user's function, whose every value is checked."""
+
+    function: Callable[[Sample, Sample], Any]
+    convert: Callable[[Any], Real]
+
+    def __call__(self, x: Sample, z: Sample) -> Real:
+        try:
+            value = self.function(x, z)
+        except Exception as error:
+            raise InputError(
+                f"the kernel function raised {error!r} on {shown(x)} and {shown(z)}; "
+                "it must take two samples and return one number"
+            ) from error
+        if fault := number_fault(value):
+            raise InputError(f"the kernel function's value at {shown(x)} and {shown(z)}: {fault}")
+        return self.convert(value)
+
+
+def points(kernel: Kernel, X: Samples, exact: bool) -> Sequence[Sample]:
+    """The samples in the form that the kernel takes."""
+    if X.width is None or (X.width == 1 and isinstance(X[0][0], str)):
+        return _strings(kernel, X)
+    if any(isinstance(k, SubsequenceKernel) for k in parts(kernel)):
+        raise InputError("a subsequence kernel needs strings, or a table with one column of text")
+    rows = X.fractions() if exact else X.floats()
+    return list(enumerate(rows)) if isinstance(kernel, PrecomputedKernel) else rows
+
+
+def _strings(kernel: Kernel, X: Samples) -> list[str]:
+    on_numbers = LinearKernel | PolynomialKernel | GaussianKernel | PrecomputedKernel
+    if any(isinstance(k, on_numbers) for k in parts(kernel)):
+        raise InputError(
+            f"{X.row_name(0)}, {X.column_name(0)} is text, and this kernel needs numbers; "
+            "SubsequenceKernel compares strings"
+        )
+    strings = [row if isinstance(row, str) else row[0] for row in X]
+    for i, string in enumerate(strings):
+        if not isinstance(string, str):
+            raise InputError(f"{X.row_name(i)}: {shown(string)} is not a string")
+    return strings
+
+
+def check_psd(kernel: Kernel, samples: Sequence[Sample], X: Samples) -> str:
+    """Refuse an indefinite kernel; otherwise say how it is known not to be one."""
+    if isinstance(kernel, PrecomputedKernel) and X.width != len(X):
+        raise InputError(f"a precomputed kernel must be square, not {len(X)} by {X.width}")
+    if not any(map(_lacks_theorem, parts(kernel))):
+        return "by theorem"
+    n = len(samples)
+    rows = range(n) if n <= PSD_TEST_ROWS else range(0, n, n // SPOT_CHECK_ROWS)
+    tested = [samples[i] for i in rows]
+    K = Matrix(kernel.row(x, tested) for x in tested)
+    _require_symmetric(K, X.take(rows))
+    if v := negative_direction(K):
+        value, weight = quadratic_form(K, v), dict(zip(rows, v))
+        raise IndefiniteKernelError(
+            f"the kernel is not positive semidefinite: vᵀKv = {float(value):.6g} for a v on "
+            f"{X.row_names([i for i in rows if weight[i]])}. The dual then has no "
+            "optimum that can be proved; use a valid kernel, or add to the matrix's diagonal",
+            witness=[weight.get(i, 0) for i in range(n)],
+            quadratic_form=value,
+        )
+    return "tested" if len(rows) == n else "unverified"
+
+
+def _lacks_theorem(kernel: Kernel) -> bool:
+    if isinstance(kernel, PolynomialKernel):
+        return kernel.coef0 < 0
+    return isinstance(kernel, FunctionKernel | PrecomputedKernel)
+
+
+def _require_symmetric(K: Matrix, X: Samples) -> None:
+    slack = 1e-12 if isinstance(K[0][0], float) else 0
+    for i, (row, column) in enumerate(zip(K, K.T)):
+        for j in range(i if row != column else 0):
+            if (row[j] - column[j]) ** 2 > slack**2 * K[i][i] * K[j][j] and row[j] != column[j]:
+                raise InputError(
+                    f"the kernel is not symmetric: {X.row_name(i)} against {X.row_name(j)} "
+                    f"gives {row[j]}, and the reverse {column[j]}"
+                )

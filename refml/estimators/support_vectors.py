@@ -1,0 +1,183 @@
+"""What `SVC` and `SVR` share: their parameters, their model and its attributes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
+from math import inf
+from typing import Any
+
+from refml.algorithms.kernels.kernel import Kernel, PrecomputedKernel, Sample
+from refml.algorithms.kernels.rkhs import KernelExpansion
+from refml.algorithms.kernels.vectors import LinearKernel
+from refml.algorithms.linalg.vector import Real, like
+from refml.algorithms.optimality.kkt import KKTCertificate
+from refml.algorithms.svm.decision import Machine, decisions
+from refml.algorithms.svm.machine import Task
+from refml.algorithms.svm.pairs import RULES
+from refml.algorithms.svm.solve import Settings
+from refml.errors import InputError
+from refml.estimators import kernels
+from refml.estimators.arrays import Array, flat_if_single
+from refml.estimators.base import Estimator
+from refml.estimators.cells import all_finite, fraction
+from refml.estimators.samples import Samples
+from refml.parameters import choice, flag, number
+
+SOLVERS = ("auto", "smo", "block", "interior")
+
+
+@dataclass(frozen=True)
+class SupportVectorModel:
+    """The machines share one list of support vectors, which their `support` numbers refer to."""
+
+    kernel: Kernel
+    rows: list[int]  # where each support vector stood in the training data
+    vectors: list[Sample]
+    machines: list[Machine]
+    classes: list[Any] | None
+    exact: bool
+
+
+def cost(C: Any, hard_margin: bool) -> float:
+    """C, within a range that leaves room for its square; or ∞ where a hard margin makes sense."""
+    if number("C", C, above=0, infinite=hard_margin) == inf:
+        return inf
+    return number("C", C, at_least=1e-100, at_most=1e100)
+
+
+def gather(
+    kernel: Kernel,
+    points: Sequence[Sample],
+    trained: Sequence[tuple[Sequence[int], Machine]],
+    classes: list[Any] | None,
+    kernel_psd: str,
+) -> SupportVectorModel:
+    """One model from machines, each given with the training rows that it saw."""
+    rows = sorted({seen[k] for seen, machine in trained for k in machine.support})
+    position = {row: p for p, row in enumerate(rows)}
+    machines = [
+        replace(
+            machine,
+            support=[position[seen[k]] for k in machine.support],
+            certificate=machine.certificate and replace(machine.certificate, kernel_psd=kernel_psd),
+        )
+        for seen, machine in trained
+    ]
+    vectors = [(i, ()) if isinstance(kernel, PrecomputedKernel) else points[i] for i in rows]
+    exact = not isinstance(machines[0].b, float)
+    return SupportVectorModel(kernel, rows, vectors, machines, classes, exact)
+
+
+@dataclass(eq=False)
+class SupportVectorEstimator(Estimator[SupportVectorModel]):
+    C: Any = 1.0
+    kernel: Any = "rbf"
+    gamma: Any = None
+    degree: int = 3
+    coef0: Any = 1.0
+    tol: float = 1e-8
+    solver: str = "auto"
+    selection: str = "second-order"
+    exact: bool = False
+
+    def settings(self, kernel: Kernel) -> Settings:
+        """How to solve, once the parameters have been checked."""
+        solver = choice("solver", self.solver, SOLVERS)
+        if solver == "interior" and not isinstance(kernel, LinearKernel):
+            raise InputError("solver='interior' needs the linear kernel")
+        rule = RULES[choice("selection", self.selection, RULES)]
+        return Settings(number("tol", self.tol, above=0, at_most=1), solver, rule)
+
+    def tasks(
+        self, X: Samples, y: Sequence[Any], weights: Sequence[Any], factors: Sequence[Any]
+    ) -> list[Task]:
+        """The whole training set in floats and then, for an exact fit, in fractions.
+
+        Row i costs C times its weight times its factor; a row that costs nothing is left out later.
+        """
+        C = cost(self.C, hard_margin=self.is_classifier)
+        tasks = []
+        for exact in [False, True] if flag("exact", self.exact) else [False]:
+            convert = fraction if exact else float
+            C_here = kernels.as_typed(self.C) if exact and inf > C else C
+            shares = [convert(w) * convert(factor) for w, factor in zip(weights, factors)]
+            costs = [share and C_here * share for share in shares]
+            kernel = kernels.resolve(self.get_params(), X, list(map(float, weights)), exact)
+            tasks.append(
+                Task(kernel, kernels.points(kernel, X, exact), list(map(convert, y)), costs)
+            )
+        return tasks
+
+    def decisions(self, X: Any) -> list[list[Real]]:
+        """f(x) of every machine, for each row of X."""
+        model, samples = self.fitted.model, self.query(X)
+        points = kernels.points(model.kernel, samples, model.exact)
+        try:
+            f = [decisions(model.kernel, model.vectors, model.machines, x) for x in points]
+            if model.exact or all_finite(chain.from_iterable(f)):
+                return f
+        except (OverflowError, ValueError) as error:  # `fsum` has a ValueError for ∞ − ∞
+            if isinstance(error, InputError):
+                raise
+        raise InputError("the decision values overflow a float; X is far from the training data")
+
+    @property
+    def is_pairwise(self) -> bool:
+        return isinstance(self.kernel, PrecomputedKernel) or self.kernel == "precomputed"
+
+    @property
+    def kernel_(self) -> Kernel:
+        """The kernel, with every default resolved."""
+        return self.fitted.model.kernel
+
+    @property
+    def support_(self) -> Array[int]:
+        """The training rows that are support vectors, in ascending order."""
+        return Array(self.fitted.model.rows)
+
+    @property
+    def support_vectors_(self) -> Array[Any]:
+        return Array(x if isinstance(x, str) else list(x) for x in self.fitted.model.vectors)
+
+    @property
+    def dual_coef_(self) -> Array[Any]:
+        """βᵢ = yᵢαᵢ for each support vector; with more than two classes, a row for each machine."""
+        model = self.fitted.model
+        by_position = [dict(zip(m.support, m.beta)) for m in model.machines]
+        zero = like(model.machines[0].b, 0)
+        return flat_if_single(
+            [beta.get(p, zero) for p in range(len(model.rows))] for beta in by_position
+        )
+
+    @property
+    def coef_(self) -> Array[Any]:
+        """w, for the linear kernel; with more than two classes, a row for each machine."""
+        machines = self.fitted.model.machines
+        if machines[0].w is None:
+            raise AttributeError("only a fit with the linear kernel has a coef_")
+        return flat_if_single(machine.w or () for machine in machines)
+
+    @property
+    def intercept_(self) -> Any:
+        """b; with more than two classes, one for each machine."""
+        machines = self.fitted.model.machines
+        return machines[0].b if len(machines) == 1 else Array(m.b for m in machines)
+
+    @property
+    def functions_(self) -> list[KernelExpansion]:
+        """Each machine's f − b, as an element of the kernel's Hilbert space."""
+        model = self.fitted.model
+        return [
+            KernelExpansion(model.kernel, [model.vectors[p] for p in m.support], m.beta)
+            for m in model.machines
+        ]
+
+    @property
+    def certificates_(self) -> list[KKTCertificate]:
+        """The certificate of each machine."""
+        return [m.certificate for m in self.fitted.model.machines if m.certificate]
+
+    @property
+    def certificate_(self) -> KKTCertificate | None:
+        """The certificate; of several machines, the one with the largest violation."""
+        return max(self.certificates_, key=lambda c: c.violation, default=None)

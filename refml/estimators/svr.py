@@ -1,0 +1,48 @@
+"""Support vector regression."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from refml.algorithms.linalg.vector import Real
+from refml.algorithms.steps import Steps
+from refml.algorithms.svm.machine import train
+from refml.estimators import kernels
+from refml.estimators.arrays import Array
+from refml.estimators.samples import Samples
+from refml.estimators.support_vectors import SupportVectorEstimator, SupportVectorModel, gather
+from refml.estimators.targets import Target
+from refml.parameters import number
+
+
+@dataclass(eq=False)
+class SVR(SupportVectorEstimator):
+    """ε-insensitive support vector regression, solved to a certified optimum.
+
+    epsilon: the half-width of the tube within which an error costs nothing.
+    tol: the largest KKT violation to accept, relative to the standard deviation of y.
+    The other parameters are those of `SVC`, but C is finite.
+
+    >>> model = SVR(kernel="linear", C=10, epsilon=1).fit([[0], [2], [4]], [0, 5, 10])
+    >>> model.coef_, model.intercept_
+    ([2.0], 1.0)
+    """
+
+    epsilon: Any = 0.1
+
+    def learn(self, X: Samples, y: Target, weights: list[Any]) -> Steps[SupportVectorModel]:
+        epsilons: list[Real] = [number("epsilon", self.epsilon, at_least=0)]
+        epsilons.append(kernels.as_typed(self.epsilon))
+        y.floats(X)
+        tasks = self.tasks(X, y, weights, [1] * len(X))
+        settings = self.settings(tasks[0].kernel)
+        kernel_psd = kernels.check_psd(tasks[-1].kernel, tasks[-1].points, X)
+        rows = [i for i, cost in enumerate(tasks[0].C) if cost]
+        weighed = [
+            replace(task.on(rows, [task.y[i] for i in rows]), epsilon=epsilon)
+            for task, epsilon in zip(tasks, epsilons)
+        ]
+        machine = yield from train(settings, *weighed)
+        return gather(tasks[-1].kernel, tasks[-1].points, [(rows, machine)], None, kernel_psd)
+
+    def predict(self, X: Any) -> Array[Any]:
+        return Array(f for (f,) in self.decisions(X))
