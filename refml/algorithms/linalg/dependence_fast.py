@@ -9,6 +9,7 @@ from typing import cast
 
 from refml.algorithms.linalg.dependence import Dependence, least_norm, sort_columns
 from refml.algorithms.linalg.exact import design_gram
+from refml.algorithms.linalg.exact_fast import precompute
 from refml.algorithms.linalg.matrix import Matrix
 from refml.algorithms.linalg.symmetric import factorise
 from refml.algorithms.linalg.vector import EPSILON, Real, Vector, dot, largest
@@ -20,11 +21,11 @@ SAFE_LENGTH = 1e140  # [dependence-screen]
 def dependent_columns(X: Sequence[Vector], s: Vector, intercept: bool) -> list[Dependence]:
     """The dependent columns of the rows X under the weights s, with floats for coefficients."""
     columns = list(zip(*X))  # [matrix-transpose]
-    if clearly_independent(
-        [[1.0] * len(X), *columns] if intercept else columns, s
-    ):  # [dependence-screen]
+    design = [[1.0] * len(X), *columns] if intercept else columns  # [dependence-screen]
+    if clearly_independent(design, s):  # [dependence-screen]
         return []
     G = design_gram(columns, s, intercept)  # [exact-gram]
+    precompute(G)  # [gram-packed]
     with digits(RULE_DIGITS):  # [dependence-digits]
         _, dependences = sort_columns(G, len(columns), as_decimal)  # [dependence-rule]
     return [dependence.converted(float) for dependence in dependences]  # [number-kinds]
@@ -48,9 +49,8 @@ def clearly_independent(columns: Sequence[Vector], s: Vector) -> bool:
         roots = list(map(sqrt, s))  # [dependence-screen]
         columns = [list(map(mul, roots, x)) for x in columns]  # [dependence-screen]
     lengths = [hypot(*x) for x in columns]  # [dependence-screen]
-    if m > len(s) or not all(
-        1 / SAFE_LENGTH < x < SAFE_LENGTH for x in lengths
-    ):  # [dependence-screen]
+    in_range = all(1 / SAFE_LENGTH < x < SAFE_LENGTH for x in lengths)  # [dependence-screen]
+    if m > len(s) or not in_range:  # [dependence-screen]
         return False
     K = [[1 - 16 * m * m * EPSILON] * m for _ in columns]  # [dependence-screen]
     for j in range(m):  # [dependence-screen]

@@ -11,6 +11,7 @@ from typing import cast
 from refml.algorithms.linalg.vector import Vector, dot
 
 ROOT_BITS = 64  # [exact-root]
+WORTH_DIVIDING = 256  # [exact-floats]
 
 
 @dataclass(frozen=True)
@@ -23,9 +24,8 @@ class ExactVector:
 
 def exact_vector(v: Vector) -> ExactVector:
     """Floats, fractions or integers over one denominator."""
-    if set(map(type, v)) == {float} and (
-        shifted := shift_floats(cast("Sequence[float]", v))
-    ):  # [exact-floats]
+    all_floats = set(map(type, v)) == {float}  # [exact-floats]
+    if all_floats and (shifted := shift_floats(cast("Sequence[float]", v))):  # [exact-floats]
         return shifted
     ratios = [v_i.as_integer_ratio() for v_i in v]  # [exact-vector]
     m = lcm(*{q for _, q in ratios})  # [exact-vector]
@@ -41,9 +41,9 @@ def shift_floats(v: Sequence[float]) -> ExactVector | None:
     except OverflowError:
         return None
     g = gcd(2**k, *numerators)  # [exact-floats]
-    return ExactVector(
-        [a // g for a in numerators] if g > 1 else numerators, 2**k // g
-    )  # [exact-floats]
+    if g < WORTH_DIVIDING:  # [exact-floats]
+        return ExactVector(numerators, 2**k)  # [exact-floats]
+    return ExactVector([p // g for p in numerators], 2**k // g)  # [exact-floats]
 
 
 def exact_dot(u: ExactVector, v: ExactVector) -> Fraction:  # [exact-dot]

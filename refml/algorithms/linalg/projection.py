@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from operator import truediv
 from typing import TypeAlias
 
-from refml.algorithms.linalg.vector import Real, dot
+from refml.algorithms.linalg.vector import Real, dot, total
 
 InnerProducts: TypeAlias = Callable[[int, int], Real]
 
@@ -45,6 +45,15 @@ class Basis:
         self.members.append(projection)
         self.below[:] = [[L_ki, *column] for L_ki, column in zip(projection.L_k, self.below)]
         self.below.append([])
+
+    def inverse_diagonal(self) -> dict[int, Real]:
+        """The diagonal of the inverse of the members' inner products, by vector."""
+        members = self.members
+        return {  # [project-inverse]
+            member.k: 1 / member.r2
+            + total(later.c[i] ** 2 / later.r2 for later in members[i + 1 :])
+            for i, member in enumerate(members)
+        }
 
 
 def solve_definite(G: InnerProducts, m: int) -> list[Real]:

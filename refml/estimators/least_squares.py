@@ -1,0 +1,214 @@
+"""`LinearRegression` and `Ridge`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from refml import parameters
+from refml.algorithms.linalg.dependence import Dependence, Kind, as_fraction
+from refml.algorithms.linalg.exact import Gram, design_gram, exact_dot, exact_vector
+from refml.algorithms.linalg.vector import Real
+from refml.algorithms.optimality.normal_equations import NormalCheck, check_normal_equations
+from refml.algorithms.regression.least_squares import least_squares
+from refml.algorithms.regression.least_squares_fast import decimal_least_squares
+from refml.algorithms.regression.least_squares_prediction import (
+    exact_prediction,
+    remainder,
+    rounded_prediction,
+)
+from refml.algorithms.regression.least_squares_statistics import (
+    Uncertainty,
+    explained_share,
+    uncertainty,
+)
+from refml.algorithms.steps import Steps
+from refml.errors import ConvergenceError, InputError
+from refml.estimators.arrays import Array
+from refml.estimators.base import Estimator
+from refml.estimators.cells import fraction
+from refml.estimators.samples import Samples
+from refml.estimators.targets import Target
+
+FEW_COLUMNS = 8  # up to here, fractions are quick enough for every fit
+MAX_EXACT_COLUMNS = 40
+
+
+@dataclass(frozen=True)
+class LeastSquaresCertificate:
+    """The normal equations, checked on the rounded answer, and the dependences among columns."""
+
+    check: NormalCheck
+    dependences: tuple[Dependence, ...]
+
+
+@dataclass(frozen=True)
+class LinearModel:
+    """f(x) = w·x + b, with the statistics of its fit."""
+
+    w: tuple[Real, ...]
+    b: Real
+    remainders: tuple[float, ...]  # what rounding took from b and each wⱼ; empty for fractions
+    r_squared: Real
+    uncertainty: Uncertainty
+    certificate: LeastSquaresCertificate
+
+
+class LeastSquares(Estimator[LinearModel]):
+    """What `LinearRegression` and `Ridge` share."""
+
+    fit_intercept: bool
+    exact: bool
+
+    def penalty(self) -> Fraction:
+        """α."""
+        return Fraction(0)
+
+    def learn(self, X: Samples, y: Target, weights: list[Any]) -> Steps[LinearModel]:
+        alpha, exact = self.penalty(), parameters.flag("exact", self.exact)
+        s = exact_values(weights)
+        G = design(X, y, s, parameters.flag("fit_intercept", self.fit_intercept))
+        d = len(X[0])
+        if exact and d > MAX_EXACT_COLUMNS:
+            raise InputError(
+                f"exact=True takes at most {MAX_EXACT_COLUMNS} columns, and X has {d}; "
+                "without it the coefficients are the same, rounded to floats"
+            )
+        if exact or d <= FEW_COLUMNS:
+            fit = yield from least_squares(G, d, alpha)
+        else:
+            fit = decimal_least_squares(G, s, d, alpha)
+            yield from (each.converted(float) for each in fit.dependences)
+
+        kind: Kind = as_fraction if exact else float
+        w, b = tuple(map(kind, fit.w)), kind(fit.b)
+        dependences = tuple(each.converted(kind) for each in fit.dependences)
+        check = check_normal_equations(G, w, b, alpha, dependences)
+        if not check.holds:
+            place = (
+                "the intercept" if check.worst_column is None else X.column_name(check.worst_column)
+            )
+            raise ConvergenceError(
+                f"rounded to floats, the fit misses the normal equation of {place} by "
+                f"{check.violation:.2g}: a coefficient is too small for a float. "
+                "Rescale the data, or use exact=True",
+                violation=check.violation,
+                tolerance=check.tolerance,
+            )
+        return LinearModel(
+            w,
+            b,
+            () if exact else tuple(map(remainder, (fit.b, *fit.w))),
+            kind(explained_share(G, fit)),
+            uncertainty(fit, exact_dot(exact_vector(s), exact_vector([1] * len(s)))),
+            LeastSquaresCertificate(check, dependences),
+        )
+
+    def predict(self, X: Any) -> Array[Any]:
+        """w·x + b for each row."""
+        model, samples = self.fitted.model, self.query(X)
+        samples.require_numbers()
+        v, predictions = (model.b, *model.w), Array[Real]()
+        for i, x in enumerate(map(exact_values, samples)):
+            try:
+                if model.remainders:
+                    predictions.append(rounded_prediction(v, model.remainders, x))
+                else:
+                    predictions.append(exact_prediction(v, x))
+            except OverflowError:
+                place = samples.row_name(i)
+                raise InputError(
+                    f"{place}: the prediction is beyond the range of a float"
+                ) from None
+        return predictions
+
+    @property
+    def coef_(self) -> Array[Real]:
+        return Array(self.fitted.model.w)
+
+    @property
+    def intercept_(self) -> Real:
+        return self.fitted.model.b
+
+    @property
+    def r_squared_(self) -> Real:
+        """R² on the rows of the fit. Unlike `score`, it is about zero if there is no intercept."""
+        return self.fitted.model.r_squared
+
+    @property
+    def certificate_(self) -> LeastSquaresCertificate:
+        return self.fitted.model.certificate
+
+
+@dataclass(eq=False)
+class LinearRegression(LeastSquares):
+    """Least squares. Each coefficient is the exact one, rounded once.
+
+    Integers, fractions and decimals are taken at their exact values. If columns are dependent the
+    fit is the one of least ‖w‖, and `certificate_.dependences` names them. A sample weight counts
+    as that many rows, in the standard errors too.
+
+    fit_intercept: whether there is a b in f(x) = w·x + b.
+    exact: give `Fraction`s, for at most 40 columns.
+
+    >>> model = LinearRegression().fit([[0], [1], [2]], [1, 3, 4])
+    >>> model.coef_, model.intercept_
+    ([1.5], 1.1666666666666667)
+    """
+
+    fit_intercept: bool = True
+    exact: bool = False
+
+    @property
+    def rank_(self) -> int:
+        """The number of independent columns, the intercept aside."""
+        return len(self.coef_) - len(self.certificate_.dependences)
+
+    @property
+    def standard_errors_(self) -> Array[float | None]:
+        """None for a column in a dependence, and for all if no degree of freedom is left."""
+        return Array(self.fitted.model.uncertainty.standard_errors)
+
+    @property
+    def intercept_standard_error_(self) -> float | None:
+        return self.fitted.model.uncertainty.intercept_standard_error
+
+    @property
+    def residual_deviation_(self) -> float | None:
+        return self.fitted.model.uncertainty.residual_deviation
+
+
+@dataclass(eq=False)
+class Ridge(LeastSquares):
+    """Least squares with a penalty: minimise Σ sᵢ(yᵢ − w·xᵢ − b)² + α‖w‖².
+
+    alpha: α ≥ 0. With 0 this is `LinearRegression`.
+    fit_intercept: whether there is a b; it is never penalised.
+    exact: give `Fraction`s, for at most 40 columns.
+
+    >>> print(*Ridge(alpha=1, exact=True).fit([[0], [1], [2]], [10, 12, 14]).coef_)
+    4/3
+    """
+
+    alpha: float | Fraction = 1.0
+    fit_intercept: bool = True
+    exact: bool = False
+
+    def penalty(self) -> Fraction:
+        parameters.number("alpha", self.alpha, at_least=0)
+        alpha = fraction(self.alpha)
+        if alpha < 0:  # so slightly that its float is zero
+            raise InputError(f"alpha must be ≥ 0, not {parameters.shown(self.alpha)}")
+        return alpha
+
+
+def design(X: Samples, y: Target, s: Sequence[Real], intercept: bool) -> Gram:
+    """The exact inner products of the intercept's column, the columns of X, and y."""
+    X.require_numbers()
+    y.floats(X)  # refuses what is not a number
+    return design_gram([*map(exact_values, zip(*X)), exact_values(y.values)], s, intercept)
+
+
+def exact_values(cells: Sequence[Any]) -> Sequence[Real]:
+    """Numbers at their exact values. Floats and integers are so already."""
+    return cells if set(map(type, cells)) <= {float, int} else list(map(fraction, cells))
