@@ -244,7 +244,7 @@ def test_columns_of_very_different_scales(n, C, apart):
 
 
 def test_a_high_floor_raises():
-    X, y = blobs(20, 2)
+    X, y = blobs(60, 2, apart=0)
     with pytest.raises(ConvergenceError, match="scale the columns"):
         SVC(kernel="poly").fit([[a + 1e4 for a in x] for x in X], y)
 

@@ -7,6 +7,7 @@ The multipliers carry their sign, βᵢ = yᵢαᵢ, so no formula needs a case 
 
 from dataclasses import dataclass
 from math import inf
+from operator import add
 
 from refml.algorithms.kernels.gram import DoubledGram, Gram
 from refml.algorithms.linalg.vector import EPSILON, Real, Vector, largest, like, subtract
@@ -44,6 +45,9 @@ class Dual:
 
     def tidy(self, beta: Vector) -> list[Real]:  # [svm-tidy]
         """β with each multiplier that only rounding keeps from a bound put on it."""
+        if self.is_regression:
+            net = list(map(add, beta, beta[len(beta) // 2 :]))
+            beta = [max(b, 0.0) for b in net] + [min(b, 0.0) for b in net]
         noise = 16 * EPSILON * largest(beta)
         return [
             lower if b - lower <= min(noise, upper - b) else upper if upper - b <= noise else b
