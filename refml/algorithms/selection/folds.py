@@ -1,7 +1,10 @@
-"""Cutting the rows into folds for cross-validation, the same way in any language."""
+"""Cross-validation's folds and a grid's candidates, made the same way in any language."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
+from typing import TypeVar
 
+Item = TypeVar("Item")
 WORD = 2**64  # [random-words]
 
 
@@ -21,6 +24,24 @@ def training_rows(fold: Sequence[int], n: int) -> list[int]:  # [fold-training-r
     """The rows that are not in the fold, in their own order."""
     held_out = set(fold)
     return [i for i in range(n) if i not in held_out]
+
+
+def pool(folds: Sequence[Sequence[int]], predictions: Sequence[Sequence[Item]]) -> list[Item]:
+    """The predictions for each fold, put back in the order of the rows."""
+    of_row: dict[int, Item] = {}
+    for fold, predicted in zip(folds, predictions):  # [cv-predictions]
+        of_row.update(zip(fold, predicted))
+    return [of_row[i] for i in range(len(of_row))]  # [cv-predictions]
+
+
+def best(scores: Sequence[float]) -> int:  # [grid-best]
+    """The candidate with the highest score; the first of them in a tie."""
+    return scores.index(max(scores))
+
+
+def candidates(grid: Mapping[str, Sequence[Item]]) -> list[dict[str, Item]]:  # [grid-candidates]
+    """Every choice of one value for each parameter, the last parameter changing fastest."""
+    return [dict(zip(grid, values)) for values in product(*grid.values())]
 
 
 def shuffled(n: int, seed: int) -> list[int]:

@@ -1,0 +1,104 @@
+"""Text columns for the models that need numbers, with the encoding learned inside `fit`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from refml.algorithms.selection.one_hot import Encoding, encode, learn_encoding
+from refml.algorithms.steps import Steps
+from refml.errors import InputError
+from refml.estimators.cells import is_missing
+from refml.estimators.samples import Samples
+from refml.estimators.targets import Target
+from refml.estimators.wrapper import Wrapper, WrapperModel
+from refml.parameters import flag, shown
+
+MAX_INDICATOR_CELLS = 20_000_000
+
+
+@dataclass(frozen=True)
+class OneHotModel(WrapperModel):
+    encodings: tuple[Encoding | None, ...]  # one for each column; None for a numeric one
+
+
+@dataclass(eq=False)
+class OneHot(Wrapper[OneHotModel]):
+    """`estimator`, fitted with each text column replaced by indicators named "column=value".
+
+    `drop_first` leaves out each column's first level, whose indicator an intercept would make
+    redundant. A value that training never saw counts as the average training row of its column.
+    Numeric columns pass through untouched. `estimator_` is the fitted copy.
+    """
+
+    drop_first: bool = False
+
+    def learn(self, X: Samples, y: Target, weights: list[Any]) -> Steps[OneHotModel]:
+        drop_first = flag("drop_first", self.drop_first)
+        s = list(map(float, weights))
+        encodings = tuple(_learn_column(X, j, s, drop_first) for j in range(X.width or 0))
+        inner = yield from self.fit_inner(_encoded(X, encodings), y, weights)
+        return OneHotModel(inner, encodings)
+
+    def transform(self, X: Any) -> Samples:
+        """The rows of X, encoded as the training rows were."""
+        samples = replace(self.query(X), columns=self.fitted.columns)
+        return _encoded(samples, self.fitted.model.encodings)
+
+
+def _learn_column(X: Samples, j: int, weights: list[float], drop_first: bool) -> Encoding | None:
+    if not any(issubclass(kind, str) for kind in {type(row[j]) for row in X}):
+        return None
+    column = _text_column(X, j)
+    order = (X.categories or {}).get(j) or sorted(set(column))
+    if undeclared := set(column).difference(order):
+        i = next(i for i, cell in enumerate(column) if cell in undeclared)
+        raise InputError(
+            f"{X.row_name(i)}, {X.column_name(j)}: {shown(column[i])} is not a declared value"
+        )
+    return learn_encoding(column, weights, order, drop_first)
+
+
+def _text_column(X: Samples, j: int) -> list[str]:
+    """Column j, every cell of which must be text."""
+    column = [row[j] for row in X]
+    for i, cell in enumerate(column):
+        if not isinstance(cell, str):
+            fault = "the value is missing"
+            if not is_missing(cell):
+                word = next((c for c in column if isinstance(c, str)), None)
+                fault = f"{shown(cell)} is not text, but the column holds text"
+                fault += f" such as {shown(word)}" if word is not None else " in training"
+            raise InputError(f"{X.row_name(i)}, {X.column_name(j)}: {fault}")
+    return column
+
+
+def _encoded(X: Samples, encodings: Sequence[Encoding | None]) -> Samples:
+    if not any(encodings):
+        return X
+    names = _names(X, encodings)
+    if not names:
+        raise InputError("every column has a single value, so drop_first leaves no columns")
+    if len(X) * (len(names) - len(encodings)) > MAX_INDICATOR_CELLS:
+        j = max(range(len(encodings)), key=lambda j: len(e.levels) if (e := encodings[j]) else 0)
+        raise InputError(
+            f"the indicators would fill more than {MAX_INDICATOR_CELLS:,} cells, which is the "
+            f"limit; drop {X.column_name(j)}, which has the most values"
+        )
+    rows: list[list[Any]] = [[] for _ in X]
+    for j, encoding in enumerate(encodings):
+        parts = encode(_text_column(X, j), encoding) if encoding else [[row[j]] for row in X]
+        for row, part in zip(rows, parts):
+            row.extend(part)
+    return replace(X, rows=rows, columns=names, categories=None)
+
+
+def _names(X: Samples, encodings: Sequence[Encoding | None]) -> tuple[str, ...]:
+    """The names of the new columns. Old ones that had no names count as x1, x2, ..."""
+    names = []
+    for j, encoding in enumerate(encodings):
+        name = X.columns[j] if X.columns else f"x{j + 1}"
+        if encoding:
+            names += [f"{name}={level}" for level in encoding.levels[encoding.first :]]
+        else:
+            names.append(name)
+    return tuple(names)

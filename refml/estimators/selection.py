@@ -1,0 +1,231 @@
+"""Judging an estimator on rows that it has not seen, and choosing its parameters that way."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice, product
+from typing import TYPE_CHECKING, Any, Literal
+
+from refml.algorithms.selection.folds import (
+    WORD,
+    best,
+    candidates,
+    deal,
+    leave_one_out,
+    pool,
+    training_rows,
+)
+from refml.algorithms.selection.scaling import near_one
+from refml.algorithms.selection.scores import accuracy, r_squared
+from refml.errors import InputError, RefmlError
+from refml.estimators.base import Estimator
+from refml.estimators.cells import listed
+from refml.estimators.samples import Samples, as_samples
+from refml.estimators.targets import Target, as_target, as_weights
+from refml.estimators.wrapper import require_estimator
+from refml.parameters import shown, whole
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+MAX_CANDIDATES = 10_000
+BATCHES = 64  # a process pool is sent the data once for each batch of fits
+
+
+@dataclass(frozen=True)
+class CrossValidation:
+    """Scores are accuracy for a classifier and R² for a regressor."""
+
+    score: float  # of all the predictions together
+    fold_scores: list[float | None]  # None for a fold with no weight, or R² of a constant target
+    predictions: list[Any] = field(repr=False)  # each from the fit that did not see its row
+    folds: list[list[int]] = field(repr=False)
+
+
+@dataclass(frozen=True)
+class GridSearch:
+    """The candidates with their scores, and the best of them fitted to all the rows."""
+
+    best_params: dict[str, Any]
+    best_score: float
+    best_estimator: Estimator[Any] = field(repr=False)
+    best_validation: CrossValidation = field(repr=False)
+    candidates: list[dict[str, Any]] = field(repr=False)
+    scores: list[float] = field(repr=False)
+
+
+def cross_validate(
+    estimator: Estimator[Any],
+    X: Any,
+    y: Any,
+    cv: int | Literal["loo"] = 5,
+    *,
+    sample_weight: Any = None,
+    seed: int = 0,
+    executor: "Executor | None" = None,
+) -> CrossValidation:
+    """Predict each of `cv` folds from a fit to the others; "loo" leaves out one row at a time.
+
+    The rows are shuffled from `seed`, and a classifier's folds are stratified. Any executor gives
+    the same result as none. `estimator` itself stays unfitted.
+    """
+    trial = _prepare(require_estimator(estimator), X, y, cv, sample_weight, seed)
+    return next(_validate(trial, estimator, [{}], executor))
+
+
+def grid_search(
+    estimator: Estimator[Any],
+    grid: Mapping[str, Any],
+    X: Any,
+    y: Any,
+    cv: int | Literal["loo"] = 5,
+    *,
+    sample_weight: Any = None,
+    seed: int = 0,
+    executor: "Executor | None" = None,
+) -> GridSearch:
+    """Cross-validate every combination in a grid such as {"C": [1, 10]}, on the same folds.
+
+    The first of the best wins. A wrapped estimator's parameter is written "estimator__C".
+    """
+    trial = _prepare(require_estimator(estimator), X, y, cv, sample_weight, seed)
+    settings = candidates(_checked_grid(grid))
+    results = list(_validate(trial, estimator, settings, executor))
+    scores = [result.score for result in results]
+    k = best(scores)
+    refitted = _variant(estimator, settings[k]).fit(trial.X, trial.y, trial.weights)
+    return GridSearch(settings[k], scores[k], refitted, results[k], settings, scores)
+
+
+@dataclass(frozen=True)
+class _Trial:
+    """The data and its folds: all that another process needs, but for the estimator."""
+
+    X: Samples
+    y: Target
+    weights: list[Any] | None
+    folds: list[list[int]]
+
+    def predict_fold(self, job: tuple[tuple[Estimator[Any], str], int]) -> list[Any]:
+        """Fit without fold k, and predict it. An error keeps its type, and says where it arose."""
+        (estimator, label), k = job
+        train = training_rows(self.folds[k], len(self.X))
+        seen, unseen = self.X.take(train), self.X.take(self.folds[k])
+        if estimator.is_pairwise:
+            seen, unseen = self._kernel_columns(seen, train), self._kernel_columns(unseen, train)
+        weights = self.weights and [self.weights[i] for i in train]
+        try:
+            return list(estimator.clone().fit(seen, self.y.take(train), weights).predict(unseen))
+        except RefmlError as error:
+            error.args = (f"{label}fold {k + 1} of {len(self.folds)}: {error}",)
+            vars(error).update(fold=k, training_rows=train)  # a witness weighs those rows
+            raise
+
+    def _kernel_columns(self, part: Samples, train: Sequence[int]) -> Samples:
+        if self.X.width != len(self.X):
+            raise InputError(
+                f"a precomputed kernel matrix must be square, with {len(self.X)} values in each row"
+            )
+        return replace(part, rows=[[row[j] for j in train] for row in part], columns=None)
+
+    def result(self, predicted: list[Any], is_classifier: bool) -> CrossValidation:
+        """Score the out-of-fold predictions, all together and fold by fold."""
+        weights = list(map(float, self.weights or [1] * len(self.X)))
+        truth = list(self.y) if is_classifier else self.y.floats(self.X)
+        measure = accuracy if is_classifier else _r_squared
+
+        def fold_score(fold: list[int]) -> float | None:
+            values = {truth[i] for i in fold if weights[i]}
+            if len(values) < (1 if is_classifier else 2):
+                return None
+            return measure(*([column[i] for i in fold] for column in (truth, predicted, weights)))
+
+        fold_scores = list(map(fold_score, self.folds))
+        return CrossValidation(
+            measure(truth, predicted, weights), fold_scores, predicted, self.folds
+        )
+
+
+def _r_squared(y: Sequence[Any], predicted: Sequence[Any], weights: Sequence[Any]) -> float:
+    """R², in a unit that keeps the squares within the range of a float."""
+    values, _ = near_one([*y, *map(float, predicted)])
+    return r_squared(values[: len(y)], values[len(y) :], weights)
+
+
+def _prepare(
+    estimator: Estimator[Any], X: Any, y: Any, cv: Any, sample_weight: Any, seed: Any
+) -> _Trial:
+    """Check the data, and cut it into folds."""
+    samples = as_samples(X)
+    target, n = as_target(y, samples), len(samples)
+    weights = None if sample_weight is None else as_weights(sample_weight, samples)
+    if weights and not math.isfinite(sum(map(float, weights))):
+        raise InputError("sample_weight adds up to more than a float can hold")
+    seed = whole("seed", seed, at_least=0, at_most=WORD - 1)
+    if n < 2:
+        raise InputError("cross-validation needs two rows or more")
+    strata = target.classes(samples)[1] if estimator.is_classifier else [0] * n
+    if isinstance(cv, str) and cv == "loo":
+        return _Trial(samples, target, weights, leave_one_out(n))
+    k = whole('cv, unless it is "loo",', cv, at_least=2, at_most=n)
+    return _Trial(samples, target, weights, deal(strata, k, seed))
+
+
+def _checked_grid(grid: Any) -> dict[str, list[Any]]:
+    if not isinstance(grid, Mapping) or not all(isinstance(name, str) for name in grid):
+        raise InputError(f"grid must map parameter names to lists of values, not {shown(grid)}")
+    values = {name: listed(grid[name], f"the grid's {name!r}") for name in grid}
+    for name in values:
+        if not values[name]:
+            raise InputError(f"the grid has no values for {name!r}")
+    if math.prod(map(len, values.values())) > MAX_CANDIDATES:
+        raise InputError(f"the grid has more than {MAX_CANDIDATES:,} candidates, the limit")
+    return values
+
+
+def _variant(estimator: Estimator[Any], params: Mapping[str, Any]) -> Estimator[Any]:
+    """A copy with these parameters, which shares no inner estimator with the grid."""
+    own = {name: p.clone() if isinstance(p, Estimator) else p for name, p in params.items()}
+    return estimator.clone().set_params(**own)
+
+
+def _validate(
+    trial: _Trial,
+    estimator: Estimator[Any],
+    settings: Sequence[Mapping[str, Any]],
+    executor: "Executor | None",
+) -> Iterator[CrossValidation]:
+    """The result for each setting of the parameters, in order."""
+    variants = [
+        (_variant(estimator, params), "".join(f"{p}={shown(v)}, " for p, v in params.items()))
+        for params in settings
+    ]
+    k = len(trial.folds)
+    jobs = product(variants, range(k))
+    predictions: Iterator[list[Any]]
+    if executor is None:
+        predictions = map(trial.predict_fold, jobs)
+    else:
+        _require_usable(executor, variants)
+        batch = math.ceil(len(variants) * k / BATCHES)
+        predictions = executor.map(trial.predict_fold, jobs, chunksize=batch)
+    for _ in variants:
+        predicted = pool(trial.folds, list(islice(predictions, k)))
+        yield trial.result(predicted, estimator.is_classifier)
+
+
+def _require_usable(executor: object, cargo: object) -> None:
+    """Refuse what is not an executor, and what a process pool could not send to its workers."""
+    import pickle
+    from concurrent.futures import Executor, ProcessPoolExecutor
+
+    if not isinstance(executor, Executor):
+        raise InputError(f"executor must be a concurrent.futures executor, not {shown(executor)}")
+    if isinstance(executor, ProcessPoolExecutor):
+        try:
+            pickle.dumps(cargo)
+        except (pickle.PicklingError, AttributeError, TypeError) as error:
+            raise InputError(
+                f"the estimator cannot be sent to another process ({error}); "
+                "define its kernel at the top of a module, or use threads"
+            ) from None
