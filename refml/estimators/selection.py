@@ -164,7 +164,10 @@ def _prepare(
     seed = whole("seed", seed, at_least=0, at_most=WORD - 1)
     if n < 2:
         raise InputError("cross-validation needs two rows or more")
-    strata = target.classes(samples)[1] if estimator.is_classifier else [0] * n
+    if estimator.is_classifier:
+        _, strata = target.classes(samples)
+    else:
+        strata = [0] * len(target.floats(samples))  # a bad y is refused here, not in a fold
     if isinstance(cv, str) and cv == "loo":
         return _Trial(samples, target, weights, leave_one_out(n))
     k = whole('cv, unless it is "loo",', cv, at_least=2, at_most=n)

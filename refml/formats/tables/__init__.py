@@ -62,7 +62,8 @@ def _text(source: Any, encoding: str) -> str:
         raise InputError(f"--encoding {shown(encoding)} is not a known text encoding") from None
     except (OSError, ValueError, TypeError) as error:
         name = repr(str(source)) if isinstance(source, str | PathLike) else shown(source)
-        raise InputError(f"cannot read {name}: {getattr(error, 'strerror', error)}") from None
+        reason = getattr(error, "strerror", None) or error
+        raise InputError(f"cannot read {name}: {reason}") from None
     if "\0" in text:
         raise InputError(f"the file holds zero bytes, so is not plain text; {_ENCODING_ADVICE}")
     return text.removeprefix("\ufeff")
@@ -87,4 +88,6 @@ def _content(source: Any) -> str | bytes:
 def _lines(text: str) -> list[str]:
     """The lines, each ending in \\n whatever ended it in the file."""
     limits.require(max(text.count("\n"), text.count("\r")), limits.MAX_LINES, "lines")
-    return io.StringIO(text, newline=None).readlines()
+    lines = io.StringIO(text, newline=None).readlines()
+    limits.require(max(map(len, lines), default=0), limits.MAX_LINE_LENGTH, "characters in a line")
+    return lines

@@ -1,10 +1,11 @@
 """One column of a file, and its cells read as numbers, as categories or as class labels."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal, InvalidOperation
 from typing import Any, Literal
+from unicodedata import normalize
 
 from refml.errors import InputError
 from refml.formats.tables.numbers import is_number, mostly_numbers, plain, plain_floats
@@ -12,6 +13,7 @@ from refml.parameters import shown
 
 IDENTIFIER_VALUES = 8  # so many different values...
 IDENTIFIER_SHARE = 0.8  # ...in more than this share of the cells, look like identifiers
+_SWAP_MARKS = str.maketrans(".,", ",.")
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,11 @@ class Column:
     def take(self, rows: Sequence[int], lines: Sequence[int]) -> "Column":
         """Some of the rows, which are on these lines."""
         return replace(self, cells=[self.cells[i] for i in rows], lines=lines)
+
+    @property
+    def argument(self) -> str:
+        """The name as it would be typed after an option."""
+        return self.name if self.name.isidentifier() else repr(self.name)
 
     def place(self, cell: str) -> str:
         """Where a value first occurs."""
@@ -49,27 +56,29 @@ class Column:
 
     def numbers(self, mark: str, exact: bool, advice: str = "") -> list[Any]:
         """The cells as floats, or as `Decimal`s if `exact`; None where one is missing."""
-        is_dense = 2 * self.cells.count("0") < len(self.cells)  # or else share one zero
-        if mark == "." and is_dense and not exact:
-            values = plain_floats(self.cells)
-            if values and all(map(math.isfinite, values)):
-                return values
-        kind = Decimal if exact else float
-        value_of = {cell: self._number(cell, mark, kind, advice) for cell in self.distinct()}
+        is_sparse = 2 * self.cells.count("0") > len(self.cells)  # then the zeros share one float
+        if mark == "." and not (exact or is_sparse) and (values := plain_floats(self.cells)):
+            return values
+        cells, kind = self.distinct(), Decimal if exact else float
+        texts = cells if mark == "." else [cell.translate(_SWAP_MARKS) for cell in cells]
+        try:
+            if plain_floats(texts):
+                value_of = dict(zip(cells, map(kind, texts)))
+            else:
+                value_of = {cell: kind(self._plain(cell, mark, advice)) for cell in cells}
+        except InvalidOperation:
+            raise self.fault(max(cells, key=_exponent_length), "has too long an exponent") from None
         return list(map(value_of.get, self.cells))
 
-    def _number(self, cell: str, mark: str, kind: Callable[[str], Any], advice: str) -> Any:
+    def _plain(self, cell: str, mark: str, advice: str) -> str:
         text = plain(cell, mark)
         if text is None and is_number(cell):
             raise self.fault(cell, f"is not a number with the decimal mark {mark!r} (--decimal)")
         if text is None:
             raise self.fault(cell, f"is not a number{advice}")
-        try:
-            if math.isfinite(float(text)):
-                return kind(text)
-        except InvalidOperation:  # an exponent that even a Decimal cannot hold
-            pass
-        raise self.fault(cell, "is beyond the range of a float")
+        if math.isinf(float(text)):
+            raise self.fault(cell, "is beyond the range of a float")
+        return text
 
     def texts(self) -> list[str | None]:
         """The cells as text; None where one is missing."""
@@ -82,13 +91,17 @@ class Column:
         """Refuse "yes" beside "Yes": as two categories they would give a wrong model quietly."""
         first: dict[str, str] = {}
         for cell in () if self.order else self.distinct():
-            other = first.setdefault(" ".join(cell.casefold().split()), cell)
+            other = first.setdefault(" ".join(normalize("NFKC", cell).casefold().split()), cell)
             if other != cell:
                 raise self.fault(
                     cell,
                     f"differs from {shown(other)} only in case or spacing; spell them alike, "
-                    f"or keep them apart with --text {self.name}",
+                    f"or keep them apart with --text {self.argument}",
                 )
+
+
+def _exponent_length(cell: str) -> int:
+    return len(cell.lower().partition("e")[2])
 
 
 def decimal_mark(columns: Sequence[Column], point_is_usual: bool) -> str:

@@ -1,28 +1,24 @@
-"""CSV and TSV: find the delimiter, skip any title, and cut the rows into named columns."""
+"""CSV and TSV: find the delimiter, and cut the rows into named columns."""
 
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from typing import NamedTuple
 
 from refml.errors import InputError
-from refml.formats.tables import limits
+from refml.formats.tables import limits, margins
 from refml.formats.tables.columns import Column
-from refml.formats.tables.headers import MISSING, SAMPLE, column_names, is_header
+from refml.formats.tables.headers import MISSING, column_names, is_header
 from refml.formats.tables.layout import Layout, Naming
-from refml.formats.tables.numbers import is_number
+from refml.formats.tables.margins import Record
 from refml.formats.tables.table import Table
 from refml.parameters import shown
 
+SAMPLE = 200  # the rows that decide the delimiter, the title and the header
 DELIMITERS = "\t;|,"  # the earlier wins a tie, so that 1,5;2,5 is two numbers
 SPELLED = {"tab": "\t", "\\t": "\t", "space": " "}
-
-
-class Record(NamedTuple):
-    line: int
-    cells: list[str]
+_QUOTED = r'(?<![^\s,;|])"(?:[^"]|"")*+"'
 
 
 def read_delimited(
@@ -34,22 +30,25 @@ def read_delimited(
 ) -> Table:
     """The table in these lines. An option that is None is worked out from them."""
     delimiter = _find_delimiter(lines, layout) if delimiter is None else _checked(delimiter)
-    if delimiter == " ":
-        lines = [line.strip() + "\n" for line in lines]
-    else:
-        limits.require(sum(line.count(delimiter) for line in lines), limits.MAX_CELLS, "cells")
     records = list(_records(lines, delimiter))
-    width = _usual_width(records[:SAMPLE])[0]
+    width, _ = _usual_width(len(record.cells) for record in records[:SAMPLE])
     limits.require_shape(len(records), width)
-    start = _title_length(records[:SAMPLE], width, header, layout)
+
+    start = margins.title_length(records[:SAMPLE], width, header, layout)
     notes = [f"skipped the title above line {records[start].line}"] if start else []
-    first, *rest = [r for r in records[start:] if not _is_comment(r, width)] or records
-    if _lacks_index_name(first, rest, width):
+    first, *rest = (record for record in records[start:] if not margins.is_comment(record, width))
+    if header is not False and margins.lacks_index_name(first, rest, width):
         first, header = Record(first.line, ["", *first.cells]), True
     if header is None:
-        header = is_header(first.line, _sample([first, *rest[:SAMPLE]], width), layout)
-    columns = _columns(first, rest, header)
-    if header and len(columns) > 1 and _is_index(first, columns[0]):
+        header = is_header(first.line, [r.cells for r in (first, *rest[:SAMPLE])], layout)
+        notes += [] if header else [f"took line {first.line} as data, not as a header"]
+
+    columns = _named_columns(first, rest) if header else _unnamed_columns(first, rest, layout)
+    if margins.ends_with_total(columns):
+        *kept, last = columns[0].lines
+        notes.append(f"skipped the total on line {last}")
+        columns = [column.take(range(len(kept)), kept) for column in columns]
+    if header and len(columns) > 1 and margins.is_index(first, columns[0]):
         notes.append("left out the unnamed index column")
         del columns[0]
     naming: Naming = "header" if header else "position"
@@ -59,38 +58,41 @@ def read_delimited(
 def _checked(delimiter: str) -> str:
     if isinstance(delimiter, str):
         character = SPELLED.get(delimiter, delimiter)
-        if len(character) == 1 and character not in '"\r\n':
+        if len(character) == 1 and character not in '\0"\r\n':
             return character
     raise InputError(f"--delimiter must be one character, tab or space, not {shown(delimiter)}")
 
 
 def _find_delimiter(lines: Sequence[str], layout: Layout | None) -> str:
     """The delimiter that cuts the most of the first rows into one number of cells, two or more."""
+    sample = "".join(islice(filter(str.strip, lines), SAMPLE))
+    rows = [row for row in re.sub(_QUOTED, "q", sample).split("\n") if row.strip()]
 
-    def agreement(delimiter: str) -> float:
-        rows = csv.reader(sample, delimiter=delimiter, skipinitialspace=True)
-        try:
-            records = [Record(0, row) for row in rows if row]
-        except csv.Error:
-            return 0
-        width, count = _usual_width(records)
-        return count / len(records) if width > 1 else 0
+    def agreement(delimiter: str) -> int:
+        width, count = _usual_width(row.count(delimiter) + 1 for row in rows)
+        return count if width > 1 else 0
 
-    sample = list(islice((line.strip(" \n") + "\n" for line in lines if line.strip()), SAMPLE))
     best = max(DELIMITERS, key=agreement)
-    spaces_are_text = layout is not None and "string" in layout.roles
-    return best if agreement(best) or spaces_are_text or not agreement(" ") else " "
+    one_text_column = layout is not None and [*layout.inputs.values()] in (["text"], ["string"])
+    return best if agreement(best) or one_text_column else " "
+
+
+def _usual_width(widths: Iterable[int]) -> tuple[int, int]:
+    """The commonest number of cells (the larger in a tie), and how many rows have it."""
+    return max(Counter(widths).items(), key=lambda item: item[::-1], default=(0, 0))
 
 
 def _records(lines: Sequence[str], delimiter: str) -> Iterator[Record]:
     """The rows that have something in them, each with the line that it starts on."""
+    if delimiter == " ":
+        lines = [" ".join(line.split()) + "\n" for line in lines]
+    limits.require(sum(line.count(delimiter) for line in lines), limits.MAX_CELLS, "cells")
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     line = 1
     try:
         for cells in reader:
             if reader.line_num > line:  # a cell of several lines, or a quote that swallows rows
-                whole = lines[line - 1 : reader.line_num]
-                next(csv.reader(whole, reader.dialect, strict=True))
+                next(csv.reader(lines[line - 1 : reader.line_num], reader.dialect, strict=True))
             if any(map(str.strip, cells)):
                 yield Record(line, cells)
             line = reader.line_num + 1
@@ -100,88 +102,47 @@ def _records(lines: Sequence[str], delimiter: str) -> Iterator[Record]:
         ) from None
 
 
-def _usual_width(records: Sequence[Record]) -> tuple[int, int]:
-    """The commonest number of cells (the larger in a tie), and how many rows have it."""
-    counts = Counter(len(record.cells) for record in records)
-    return max(counts.items(), key=lambda item: item[::-1], default=(0, 0))
-
-
-def _title_length(
-    records: Sequence[Record], width: int, header: bool | None, layout: Layout | None
-) -> int:
-    """How many rows at the top are a title: those at most half filled, if a header follows."""
-
-    def may_be_title(record: Record) -> bool:
-        filled = sum(map(bool, map(str.strip, record.cells)))
-        return 2 * filled <= width or _is_comment(record, width) or len(record.cells) < width - 1
-
-    start = next((i for i, record in enumerate(records) if not may_be_title(record)), 0)
-    if not start or header is False:
-        return 0
-    first, *rest = records[start:]
-    if _lacks_index_name(first, rest, width):
-        return start
-    return start if is_header(first.line, _sample(records[start:], width), layout, header) else 0
-
-
-def _is_comment(record: Record, width: int) -> bool:
-    return len(record.cells) != width and record.cells[0].startswith("#")
-
-
-def _lacks_index_name(first: Record, rest: Sequence[Record], width: int) -> bool:
-    """Whether this is R's header, which has no cell above the row names."""
-    if width < 3 or len(first.cells) != width - 1 or any(map(is_number, first.cells)):
-        return False
-    names = [record.cells[0] for record in rest]
-    trailing_delimiter = not any(record.cells[-1].strip() for record in rest)
-    return not trailing_delimiter and len(set(names)) == len(names) and _are_row_names(names)
-
-
-def _is_index(header: Record, column: Column) -> bool:
-    """Whether the first column is the row names that pandas and R write."""
-    unnamed = header.cells[0].strip() in ("", "Unnamed: 0") and column.name in ("x1", "Unnamed: 0")
-    return unnamed and _are_row_names(column.cells)
-
-
-def _are_row_names(cells: Sequence[str]) -> bool:
-    """Whole numbers, or text that never repeats."""
-    if re.fullmatch("[0-9]+", "".join(cells)):
-        return True
-    return len(set(cells)) == len(cells) and not any(map(is_number, cells))
-
-
-def _sample(records: Sequence[Record], width: int) -> list[list[str]]:
-    """The rows, stripped and brought to one width, for judging whether the first is a header."""
-    padded = (record.cells + [""] * (width - len(record.cells)) for record in records)
-    return [[cell.strip() for cell in cells[:width]] for cells in padded]
-
-
-def _columns(first: Record, rest: list[Record], header: bool) -> list[Column]:
+def _named_columns(header: Record, body: list[Record]) -> list[Column]:
     """The columns that have a name or a value."""
-    body, width = rest if header else [first, *rest], len(first.cells)
+    titles = [cell.strip() for cell in header.cells]
+    for line, cells in body:
+        if cells == header.cells:
+            raise InputError(f"line {line} repeats the header; remove it, or say --no-header")
+    columns = _cut(header, body, column_names(header.line, titles))
+    return [column for column, title in zip(columns, titles) if title or any(column.cells)]
+
+
+def _unnamed_columns(first: Record, rest: list[Record], layout: Layout | None) -> list[Column]:
+    """The columns, less empty ones at the sides unless a model expects just so many."""
+    columns = _cut(first, [first, *rest], column_names(first.line, [""] * len(first.cells)))
+    for side in (-1, 0):
+        while len(columns) > 1 and not any(columns[side].cells):
+            if layout and layout.arrangements(len(columns), with_target=False):
+                return columns
+            del columns[side]
+    return columns
+
+
+def _cut(first: Record, body: list[Record], names: list[str]) -> list[Column]:
+    """The rows as columns. They may differ from the first row only by empty cells at the end."""
+    width = len(names)
     limits.require_shape(len(body), width)
-    needed = max(j for j, cell in enumerate(first.cells, 1) if cell.strip()) if header else width
+    filled = max(j for j, cell in enumerate(first.cells, 1) if cell.strip())
     for line, cells in body:
         if len(cells) != width:
-            if len(cells) < needed or any(map(str.strip, cells[width:])):
+            if len(cells) < filled or any(map(str.strip, cells[width:])):
                 raise InputError(
-                    f"line {line} has {len(cells)} cells, but line {first.line} has {width}; "
-                    "check its quotes, and --delimiter"
+                    f"line {first.line} has {width} cell{'s' * (width > 1)}, but line {line} has "
+                    f"{len(cells)}; check its quotes, and --delimiter"
                 )
             cells += [""] * (width - len(cells))
-        if header and cells == first.cells:
-            raise InputError(f"line {line} repeats the header; remove it, or say --no-header")
-    titles = [cell.strip() if header else "" for cell in first.cells]
-    lines = [record.line for record in body]
-    typed = (list(map(str.strip, cells)) for cells in zip(*(record.cells for record in body)))
-    return [
-        Column(name, _blank_missing(cells), lines)
-        for name, title, cells in zip(column_names(first.line, titles), titles, typed)
-        if title or any(cells)
-    ]
+    lines, rows = zip(*body)
+    return [Column(name, _cleaned(cells), lines) for name, cells in zip(names, zip(*rows))]
 
 
-def _blank_missing(cells: list[str]) -> list[str]:
+def _cleaned(typed: Sequence[str]) -> list[str]:
+    """The cells without the spaces around them, and empty where they say "missing"."""
+    cells = list(map(str.strip, typed))
     if MISSING.isdisjoint(cells):
         return cells
     return ["" if cell in MISSING else cell for cell in cells]

@@ -4,31 +4,45 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from refml.errors import InputError
+from refml.formats.tables import limits
 from refml.formats.tables.layout import Layout
 from refml.formats.tables.numbers import is_quantity, mostly_numbers
 from refml.parameters import shown
 
 MISSING = frozenset(("", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<NA>"))
-SAMPLE = 200  # the rows that decide the delimiter and the header
 MANY_ROWS = 10  # with fewer, a value that does not recur proves little
 
 
-def is_header(
-    line: int, rows: Sequence[Sequence[str]], layout: Layout | None, doubt: bool | None = None
-) -> bool:
-    """Judge the first row by those below it. Mixed evidence gives `doubt`, or else an error."""
-    names = layout.inputs.keys() if layout and layout.naming == "header" else set()
-    if 2 * len(names & set(rows[0])) > len(names):
+def is_header(line: int, rows: Sequence[Sequence[str]], layout: Layout | None) -> bool:
+    """Judge the first row by those below it, and refuse to guess from mixed evidence."""
+    width = len(rows[0])
+    limits.require(width, limits.MAX_COLUMNS, "columns")
+    rows = [[cell.strip() for cell in row[:width]] + [""] * (width - len(row)) for row in rows]
+    if layout and layout.naming == "header" and _has_names(rows[0], [*layout.inputs]):
         return True
     like_name, like_data = _evidence(rows, layout)
+    if not layout and _counts_columns(rows[0]):
+        if not rows[0][0] or any("." in cell for row in rows for cell in row[:3]):
+            return True
+        like_name = ["its counting 0, 1, 2"]
     if like_name and like_data:
-        if doubt is not None:
-            return doubt
         raise InputError(
             f"line {line} may be a header or data: {like_name[0]} looks like a name, but "
             f"{like_data[0]} like a value; say --header or --no-header"
         )
     return bool(like_name) or not (like_data or layout)
+
+
+def _has_names(row: Sequence[str], names: list[str]) -> bool:
+    """Whether the row holds most of the names. Names that are numbers must all be in order."""
+    words, wanted = {name for name in names if not is_quantity(name)}, set(names)
+    return 2 * len(words & set(row)) > len(words) or [c for c in row if c in wanted] == names
+
+
+def _counts_columns(row: Sequence[str]) -> bool:
+    """Whether the row is 0, 1, 2, ..., as pandas names columns, but for an index and a target."""
+    numbered = [cell for cell in row if is_quantity(cell)]
+    return len(numbered) >= 3 and numbered == list(map(str, range(len(numbered))))
 
 
 def _evidence(rows: Sequence[Sequence[str]], layout: Layout | None) -> tuple[list[str], list[str]]:

@@ -12,7 +12,9 @@ from refml.formats.tables.numbers import plain
 def read_labels(column: Column) -> Target:
     """Text labels. If all are numbers they are ordered by value, and equal ones are one class."""
     labels = column.texts()
-    value_of = {cell: _value(cell) for cell in column.distinct()}
+    cells = column.distinct()
+    mark = "." if all(plain(cell, ".") for cell in cells) else ","
+    value_of = {cell: _value(cell, mark) for cell in cells}
     numbers = {cell: value for cell, value in value_of.items() if value is not None}
     if column.order or len(numbers) < len(value_of):
         return Target(labels, column.name, column.order)
@@ -34,8 +36,8 @@ def respell_labels(column: Column, classes: Sequence[Any]) -> Target:
     return Target([label_of[cell] for cell in column.cells], column.name)
 
 
-def _value(label: str) -> Decimal | None:
-    text = plain(label, ".") or plain(label, ",")
+def _value(label: str, mark: str = ".") -> Decimal | None:
+    text = plain(label, mark) or plain(label, ",")
     try:
         return Decimal(text) if text else None
     except InvalidOperation:

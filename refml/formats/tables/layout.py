@@ -23,6 +23,15 @@ class Layout:
     naming: Naming = "header"
     classes: tuple[Any, ...] | None = None
 
+    def __post_init__(self) -> None:
+        roles = [*self.inputs.values()]
+        if not (
+            len(self.roles) == len(self.names) == len(set(self.names))
+            and self.roles.count("target") == 1
+            and (roles == ["string"] or (roles and {*roles} <= {"number", "text"}))
+        ):
+            raise InputError("a layout needs distinct names, a role for each, inputs and a target")
+
     @property
     def inputs(self) -> dict[str, Role]:
         """The columns that the model reads."""
@@ -50,10 +59,11 @@ class Layout:
         if not found:
             needed = f"{len(self.inputs)}{' and the target' if with_target else ''}"
             raise InputError(
-                f"the table has {width} columns, but the model needs {needed}; "
-                "name them in a header, or remove the others with --drop"
+                f"the table has {width} column{'s' * (width != 1)}, but the model needs {needed}; "
+                "name them in a header, or remove any others with --drop"
             )
-        if len({tuple(map(names.index, self.inputs)) for names in found}) > 1:
+        inputs = self.inputs
+        if len({tuple(name in inputs for name in names) for names in found}) > 1:
             raise InputError(
                 f"one of the table's {width} columns is either the target or a column that the "
                 "fit dropped; name them in a header, or remove that one with --drop"

@@ -4,6 +4,7 @@ from refml.errors import InputError
 
 MAX_BYTES = 250_000_000
 MAX_LINES = 2_000_000
+MAX_LINE_LENGTH = 10_000_000
 MAX_COLUMNS = 100_000  # also the largest sparse index
 MAX_CELLS = 20_000_000  # the zeros that a sparse file leaves out are counted
 

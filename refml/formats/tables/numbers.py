@@ -1,26 +1,27 @@
 """Numbers as people write them: with a point or a comma, and perhaps with grouped digits."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Sequence
 
 MARKS = (".", ",")
+_TO_ASCII = str.maketrans("−－＋．，’", "--+.,'")  # Python itself reads digits of any script
 
 # Patterns stay as text, for `re` to compile on first use: a plain file needs few of them.
-_PLAIN = r"[-+.0-9eE]*"
-_NUMBER = r"""(?x) [-+−]?
-    (?: (?: \d+ | (?!0)\d{1,3} (?P<gap>[GROUP'’\s]) \d{3} (?:(?P=gap)\d{3})* ) (?:[MARK]\d*)?
+_NUMBER = r"""(?x) [-+]?
+    (?: (?: \d+ | (?!0)\d{1,3} (?P<gap>[GROUP'\s]) \d{3} (?:(?P=gap)\d{3})* ) (?:[MARK]\d*)?
       | [MARK]\d+ )
-    (?: [eE][-+−]?\d+ )?"""
+    (?: [eE][-+]?\d+ )?"""
 _NUMBER_WITH = {
     ".": _NUMBER.replace("GROUP", ",").replace("MARK", "."),
     ",": _NUMBER.replace("GROUP", ".").replace("MARK", ","),
 }
-# Meant as a quantity, though not readable as one: inf, $5, 12%, (3.5), 5.1 cm.
+# Meant as a quantity, though not readable as one: inf, $5, 12%, (3.5), 3.5-, 5.1 cm.
 _QUANTITY = r"""(?xi) [-+−]? inf(?:inity)?
     | [-+−(]? [$€£¥] \s? -? [\d.,]+ \)?
     | [-+−]? \d[\d.,]* \s? [%$€£¥]
-    | \( \d[\d.,]* \)
+    | \( \d[\d.,]* \) | \d[\d.,]* -
     | [-+−]? \d+[.,]\d+ \s? [a-zµ°]{1,3}"""
 
 
@@ -30,11 +31,12 @@ def plain(cell: str, mark: str) -> str | None:
     >>> plain("1.234,5", ","), plain("1.234,5", ".")
     ('1234.5', None)
     """
+    cell = cell if cell.isascii() else cell.translate(_TO_ASCII)
     match = re.fullmatch(_NUMBER_WITH[mark], cell)
     if not match:
         return None
     ungrouped = cell.replace(match["gap"], "") if match["gap"] else cell
-    return ungrouped.replace(mark, ".").replace("−", "-")
+    return ungrouped.replace(mark, ".")
 
 
 def plain_floats(cells: Sequence[str]) -> list[float] | None:
@@ -43,7 +45,8 @@ def plain_floats(cells: Sequence[str]) -> list[float] | None:
         values = list(map(float, cells))
     except ValueError:
         return None
-    return values if re.fullmatch(_PLAIN, "".join(cells)) else None  # not 1_000, nor inf
+    # `float` also reads 1_000, nan and inf, and turns 1e999 into inf.
+    return values if math.isfinite(sum(values)) and "_" not in "".join(cells) else None
 
 
 def is_number(cell: str) -> bool:

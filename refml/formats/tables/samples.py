@@ -24,7 +24,7 @@ def input_role(column: Column, forced_text: Collection[str]) -> Role:
         raise InputError(
             f"column {column.name!r} looks like an identifier, with {len(values)} different values "
             f"such as {shown(values[0])} in {len(column.cells)} rows; leave it out with "
-            f"--drop {column.name}, or keep it as categories with --text {column.name}"
+            f"--drop {column.argument}, or keep it as categories with --text {column.argument}"
         )
     column.require_one_spelling()
     return "text"
@@ -36,7 +36,7 @@ def require_classes(column: Column) -> None:
         raise InputError(
             f"the target {column.name!r} has {len(column.distinct())} different values in "
             f"{len(column.cells)} rows; choose another with --target, use a regression model, "
-            f"or take them as classes with --text {column.name}"
+            f"or take them as classes with --text {column.argument}"
         )
     if not column.is_numeric():
         column.require_one_spelling()

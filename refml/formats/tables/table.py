@@ -136,11 +136,12 @@ class Table:
         """The names of the columns that an option refers to."""
         names = self.names
         name_of = {str(j): name for j, name in enumerate(names, 1)} | dict(zip(names, names))
-        wanted = [keys] if isinstance(keys, str) or not isinstance(keys, Iterable) else list(keys)
+        given = [keys] if isinstance(keys, str) or not isinstance(keys, Iterable) else keys
+        wanted = [key if isinstance(key, str) else shown(key) for key in given]
         for key in wanted:
-            if str(key) not in name_of:
+            if key not in name_of:
                 raise InputError(f"{option}: no column {shown(key)}; there are {listing(names)}")
-        return {name_of[str(key)] for key in wanted}
+        return {name_of[key] for key in wanted}
 
     def _without(self, drop: Key | Iterable[Key]) -> list[Column]:
         dropped = self._named(drop, "--drop")
@@ -165,7 +166,7 @@ class Table:
         wanted = [*layout.inputs, layout.target] if with_target else [*layout.inputs]
         if self.naming == "index":
             limits.require_shape(len(self), len(wanted))
-            found = self._pad(layout)
+            found = self._pad(layout, kept)
         else:
             found = {column.name: column for column in kept}
             if self.naming != "header" or (layout.naming != "header" and wanted - found.keys()):
@@ -177,15 +178,21 @@ class Table:
                 )
         return [replace(found[name], name=name) for name in wanted]
 
-    def _pad(self, layout: Layout) -> dict[str, Column]:
+    def _pad(self, layout: Layout, kept: Sequence[Column]) -> dict[str, Column]:
         """A sparse file's columns under the model's names. One that it never mentions is zero."""
-        *features, label = self.columns
+        label = self.columns[-1]
         zeros = replace(label, cells=["0"] * len(self), kind="number")
         names = [name for name in layout.names if name != layout.target]
-        found = dict(zip(names, features))
-        if layout.naming == "index":
-            found = {column.name: column for column in self.columns}
-        return {layout.target: label} | dict.fromkeys(names, zeros) | found
+        found = {column.name: column for column in kept if column is not label}
+        if layout.naming != "index":
+            found = dict(zip(names, found.values()))
+        elif "x0" in found and "x0" not in names:
+            raise InputError(
+                "the indices start at 0, but those of the model's training file started at 1; "
+                "renumber them, or say --drop x0"
+            )
+        found["label" if layout.naming == "index" else layout.target] = label
+        return dict.fromkeys(layout.names, zeros) | found
 
     def _mark(self, inputs: Sequence[Column], roles: Sequence[Role], target: Column | None) -> str:
         numeric = [column for column, role in zip(inputs, roles) if role == "number"]
