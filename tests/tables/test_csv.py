@@ -128,6 +128,11 @@ def test_chinese_in_another_encoding(encoding):
         assert (X.columns, X[0], list(y)) == (("色泽", "密度"), ("青绿", 0.697), ["是", "否"])
 
 
+def test_an_accent_is_the_same_however_it_is_encoded():
+    _, y = read("ne\u0301,a\ncafe\u0301,1\ncaf\xe9,2\n").split("ne\u0301")
+    assert (y.name, list(y)) == ("n\xe9", ["caf\xe9"] * 2)
+
+
 HEADERS = {
     "a,b\n1,2\n": True,
     "1,2\n3,4\n": False,

@@ -5,6 +5,7 @@ import sys
 from os import PathLike
 from pathlib import Path
 from typing import IO, Any
+from unicodedata import normalize
 
 from refml.errors import InputError
 from refml.formats.tables import limits
@@ -66,7 +67,7 @@ def _text(source: Any, encoding: str) -> str:
         raise InputError(f"cannot read {name}: {reason}") from None
     if "\0" in text:
         raise InputError(f"the file holds zero bytes, so is not plain text; {_ENCODING_ADVICE}")
-    return text.removeprefix("\ufeff")
+    return normalize("NFC", text.removeprefix("\ufeff"))  # é is one letter, however it was typed
 
 
 _ENCODING_ADVICE = (

@@ -8,12 +8,11 @@ from typing import Any, Literal
 from unicodedata import normalize
 
 from refml.errors import InputError
-from refml.formats.tables.numbers import is_number, mostly_numbers, plain, plain_floats
+from refml.formats.tables.numbers import is_number, mostly_numbers, plain, plain_floats, swap_marks
 from refml.parameters import shown
 
 IDENTIFIER_VALUES = 8  # so many different values...
 IDENTIFIER_SHARE = 0.8  # ...in more than this share of the cells, look like identifiers
-_SWAP_MARKS = str.maketrans(".,", ",.")
 
 
 @dataclass(frozen=True)
@@ -56,19 +55,22 @@ class Column:
 
     def numbers(self, mark: str, exact: bool, advice: str = "") -> list[Any]:
         """The cells as floats, or as `Decimal`s if `exact`; None where one is missing."""
-        is_sparse = 2 * self.cells.count("0") > len(self.cells)  # then the zeros share one float
-        if mark == "." and not (exact or is_sparse) and (values := plain_floats(self.cells)):
-            return values
-        cells, kind = self.distinct(), Decimal if exact else float
-        texts = cells if mark == "." else [cell.translate(_SWAP_MARKS) for cell in cells]
+        filled = list(filter(None, self.cells))
+        if 2 * filled.count("0") > len(filled):  # sparse: read each value once, and share it
+            filled = self.distinct()
+        texts = filled if mark == "." else swap_marks(filled)
+        values: list[Any] | None = plain_floats(texts)
+        if values is None:
+            texts = [self._plain(cell, mark, advice) for cell in filled]
+            values = list(map(float, texts))
         try:
-            if plain_floats(texts):
-                value_of = dict(zip(cells, map(kind, texts)))
-            else:
-                value_of = {cell: kind(self._plain(cell, mark, advice)) for cell in cells}
+            values = list(map(Decimal, texts)) if exact else values
         except InvalidOperation:
-            raise self.fault(max(cells, key=_exponent_length), "has too long an exponent") from None
-        return list(map(value_of.get, self.cells))
+            cell = max(filled, key=_exponent_length)
+            raise self.fault(cell, "has too long an exponent") from None
+        if len(values) == len(self.cells):
+            return values
+        return list(map(dict(zip(filled, values)).get, self.cells))
 
     def _plain(self, cell: str, mark: str, advice: str) -> str:
         text = plain(cell, mark)
@@ -95,7 +97,7 @@ class Column:
             if other != cell:
                 raise self.fault(
                     cell,
-                    f"differs from {shown(other)} only in case or spacing; spell them alike, "
+                    f"differs from {shown(other)} only in case, width or spacing; spell them alike, "
                     f"or keep them apart with --text {self.argument}",
                 )
 

@@ -49,6 +49,12 @@ def plain_floats(cells: Sequence[str]) -> list[float] | None:
     return values if math.isfinite(sum(values)) and "_" not in "".join(cells) else None
 
 
+def swap_marks(cells: Sequence[str]) -> list[str]:
+    """The cells with points for commas, and commas for points."""
+    joined = "\0".join(cells)  # no table holds this character
+    return joined.translate(str.maketrans(".,", ",.")).split("\0") if cells else []
+
+
 def is_number(cell: str) -> bool:
     """Whether the cell is a number under either decimal mark."""
     if not any(map(str.isdecimal, cell)):
@@ -63,9 +69,10 @@ def is_quantity(cell: str) -> bool:
 
 def mostly_numbers(cells: Sequence[str]) -> bool:
     """Whether half of the filled cells, or half of the different ones, are quantities."""
-    half = cells[: (len(cells) + 1) // 2]
-    if plain_floats(half):
+    filled = list(filter(None, cells))
+    half = filled[: (len(filled) + 1) // 2]
+    if plain_floats(half) or plain_floats(swap_marks(half)):
         return True
-    counts = Counter(filter(None, cells))
+    counts = Counter(filled)
     numeric = [count for cell, count in counts.items() if is_quantity(cell)]
     return 2 * len(numeric) >= len(counts) or 2 * sum(numeric) >= counts.total()

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
+from unicodedata import normalize
 
 from refml.errors import InputError
 from refml.estimators.samples import Samples
@@ -137,7 +138,7 @@ class Table:
         names = self.names
         name_of = {str(j): name for j, name in enumerate(names, 1)} | dict(zip(names, names))
         given = [keys] if isinstance(keys, str) or not isinstance(keys, Iterable) else keys
-        wanted = [key if isinstance(key, str) else shown(key) for key in given]
+        wanted = [normalize("NFC", key) if isinstance(key, str) else shown(key) for key in given]
         for key in wanted:
             if key not in name_of:
                 raise InputError(f"{option}: no column {shown(key)}; there are {listing(names)}")
