@@ -97,8 +97,8 @@ class Column:
             if other != cell:
                 raise self.fault(
                     cell,
-                    f"differs from {shown(other)} only in case, width or spacing; spell them alike, "
-                    f"or keep them apart with --text {self.argument}",
+                    f"differs from {shown(other)} only in case, width or spacing; spell them "
+                    f"alike, or keep them apart with --text {self.argument}",
                 )
 
 
