@@ -1,7 +1,8 @@
 """What every estimator shares: parameters, `fit`, `score`, and the columns of the fit."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, fields
+from math import isfinite
 from types import SimpleNamespace
 from typing import Any, Generic, Self, TypeVar
 
@@ -129,6 +130,15 @@ class Estimator(Generic[Model]):
         return type(self)(**params | inner)
 
     @property
+    def takes_exact_values(self) -> bool:
+        """Whether a decimal is worth more to it than the nearest float."""
+        return getattr(self, "exact", False) is True
+
+    @property
+    def takes_missing_values(self) -> bool:
+        return False
+
+    @property
     def is_pairwise(self) -> bool:
         """Whether X is a kernel matrix, so that taking rows means taking columns too."""
         return False
@@ -142,10 +152,27 @@ class Estimator(Generic[Model]):
             classifier_tags=abilities if self.is_classifier else None,
             regressor_tags=None if self.is_classifier else abilities,
             transformer_tags=None,
-            input_tags=SimpleNamespace(pairwise=self.is_pairwise, sparse=True, allow_nan=False),
+            input_tags=SimpleNamespace(
+                pairwise=self.is_pairwise, sparse=True, allow_nan=self.takes_missing_values
+            ),
             target_tags=SimpleNamespace(required=True, multi_output=False, single_output=True),
             requires_fit=True,
             array_api_support=False,
             non_deterministic=False,
             no_validation=False,
         )
+
+
+def finite_scores(f: Callable[[Any], list[Any]], points: Iterable[Any], X: Samples) -> list[Any]:
+    """f at each of the points, which are the rows of X; an overflow is an error that names one."""
+    scores: list[Any] = []
+    try:
+        for x in points:
+            if not all(map(isfinite, f_x := f(x))):
+                raise OverflowError
+            scores.append(f_x)
+    except InputError:
+        raise
+    except (OverflowError, ValueError):  # `fsum` has a ValueError for ∞ − ∞
+        raise InputError(f"{X.row_name(len(scores))}: the prediction overflows a float") from None
+    return scores

@@ -29,6 +29,7 @@ from refml.errors import IndefiniteKernelError, InputError
 from refml.estimators.cells import fraction, number_fault
 from refml.estimators.samples import Samples
 from refml.parameters import choice, number, shown
+from refml.text import figure
 
 NAMES = ("rbf", "linear", "poly", "precomputed")
 PSD_TEST_ROWS = 1000  # the full test costs n³/6 operations
@@ -47,7 +48,7 @@ def resolve(params: dict[str, Any], X: Samples, weights: Sequence[float], exact:
         kernel = FunctionKernel(kernel)
     elif not isinstance(kernel, Kernel):
         kernel = _named(choice("kernel", kernel, NAMES), params, X, weights)
-    if exact and any(isinstance(k, GaussianKernel | NormalizedKernel) for k in parts(kernel)):
+    if exact and not is_rational(kernel):
         raise InputError("an exact fit needs a rational kernel: linear, polynomial or subsequence")
     return in_numbers(kernel, exact)
 
@@ -85,6 +86,33 @@ def parts(kernel: Kernel) -> Iterator[Kernel]:
     for value in vars(kernel).values():
         if isinstance(value, Kernel):
             yield from parts(value)
+
+
+def formula(kernel: Kernel) -> str:
+    """K(x, z), written out for a report."""
+    match kernel:
+        case LinearKernel():
+            return "x·z"
+        case PolynomialKernel(degree, gamma, coef0):
+            return f"({figure(gamma)} x·z + {figure(coef0)})^{degree}"
+        case GaussianKernel(gamma):
+            return f"exp(−{figure(gamma)} ‖x − z‖²)"
+        case SubsequenceKernel(n, decay):
+            return f"subsequences of length {n} with decay {figure(decay)}"
+        case SumKernel(first, second) | ProductKernel(first, second):
+            sign = "+" if isinstance(kernel, SumKernel) else "×"
+            return f"({formula(first)}) {sign} ({formula(second)})"
+        case NormalizedKernel(inner):
+            return f"normalised {formula(inner)}"
+    return "the values given"
+
+
+def is_rational(kernel: Kernel) -> bool:
+    return not any(isinstance(k, GaussianKernel | NormalizedKernel) for k in parts(kernel))
+
+
+def takes_strings(kernel: Kernel) -> bool:
+    return any(isinstance(k, SubsequenceKernel) for k in parts(kernel))
 
 
 def in_numbers(kernel: Kernel, exact: bool) -> Kernel:
@@ -129,7 +157,7 @@ def points(kernel: Kernel, X: Samples, exact: bool) -> Sequence[Sample]:
     """The samples in the form that the kernel takes."""
     if X.width is None or (X.width == 1 and isinstance(X[0][0], str)):
         return _strings(kernel, X)
-    if any(isinstance(k, SubsequenceKernel) for k in parts(kernel)):
+    if takes_strings(kernel):
         raise InputError("a subsequence kernel needs strings, or a table with one column of text")
     rows = X.fractions() if exact else X.floats()
     return list(enumerate(rows)) if isinstance(kernel, PrecomputedKernel) else rows

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
+from functools import cached_property, partial
 from math import inf
 from typing import Any
 
@@ -18,8 +18,8 @@ from refml.algorithms.svm.solve import Settings
 from refml.errors import InputError
 from refml.estimators import kernels
 from refml.estimators.arrays import Array, flat_if_single
-from refml.estimators.base import Estimator
-from refml.estimators.cells import all_finite, fraction
+from refml.estimators.base import Estimator, finite_scores
+from refml.estimators.cells import fraction
 from refml.estimators.samples import Samples
 from refml.parameters import choice, flag, number
 
@@ -32,10 +32,19 @@ class SupportVectorModel:
 
     kernel: Kernel
     rows: list[int]  # where each support vector stood in the training data
-    vectors: list[Sample]
+    vectors: list[tuple[Real, ...] | str]  # empty for a precomputed kernel
     machines: list[Machine]
-    classes: list[Any] | None
-    exact: bool
+    classes: list[Any] | None = None
+
+    @cached_property
+    def points(self) -> Sequence[Sample]:
+        """The support vectors as the kernel takes them."""
+        is_precomputed = isinstance(self.kernel, PrecomputedKernel)
+        return list(zip(self.rows, self.vectors)) if is_precomputed else self.vectors
+
+    @property
+    def exact(self) -> bool:
+        return not isinstance(self.machines[0].b, float)
 
 
 def cost(C: Any, hard_margin: bool) -> float:
@@ -63,9 +72,8 @@ def gather(
         )
         for seen, machine in trained
     ]
-    vectors = [(i, ()) if isinstance(kernel, PrecomputedKernel) else points[i] for i in rows]
-    exact = not isinstance(machines[0].b, float)
-    return SupportVectorModel(kernel, rows, vectors, machines, classes, exact)
+    vectors = [() if isinstance(kernel, PrecomputedKernel) else points[i] for i in rows]
+    return SupportVectorModel(kernel, rows, vectors, machines, classes)
 
 
 @dataclass(eq=False)
@@ -112,14 +120,8 @@ class SupportVectorEstimator(Estimator[SupportVectorModel]):
         """f(x) of every machine, for each row of X."""
         model, samples = self.fitted.model, self.query(X)
         points = kernels.points(model.kernel, samples, model.exact)
-        try:
-            f = [decisions(model.kernel, model.vectors, model.machines, x) for x in points]
-            if model.exact or all_finite(chain.from_iterable(f)):
-                return f
-        except (OverflowError, ValueError) as error:  # `fsum` has a ValueError for ∞ − ∞
-            if isinstance(error, InputError):
-                raise
-        raise InputError("the decision values overflow a float; X is far from the training data")
+        f = partial(decisions, model.kernel, model.points, model.machines)
+        return list(map(f, points)) if model.exact else finite_scores(f, points, samples)
 
     @property
     def is_pairwise(self) -> bool:
@@ -168,7 +170,7 @@ class SupportVectorEstimator(Estimator[SupportVectorModel]):
         """Each machine's f − b, as an element of the kernel's Hilbert space."""
         model = self.fitted.model
         return [
-            KernelExpansion(model.kernel, [model.vectors[p] for p in m.support], m.beta)
+            KernelExpansion(model.kernel, [model.points[p] for p in m.support], m.beta)
             for m in model.machines
         ]
 

@@ -57,6 +57,7 @@ class Target(Sequence[Any]):
         if len({isinstance(label, str) for label in present}) > 1:
             raise InputError("y mixes numbers and text; make all its labels one or the other")
         classes = [c for c in self.order or sorted(present) if c in present]
+        classes = [c if isinstance(c, str | int | float) else int(c) for c in classes]
         index = {label: k for k, label in enumerate(classes)}
         for i, label in enumerate(self.values):
             if label not in index:

@@ -96,7 +96,7 @@ def test_all_rules_and_solvers_reach_one_optimum(data, kernel, C):
 def test_pair_steps_alone_converge(method, rule):
     problem = dual_of(GaussianKernel(1.0), *blobs(80, 3), 1.0)
     end = drain(method(problem, origin(problem), 1e-10, 10**5, RULES[rule]))
-    assert certify(problem, end.beta, 1e-9).certificate.ok
+    assert certify(problem, end.beta, 1e-9).certificate.holds
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -116,7 +116,7 @@ def test_newton_finish_alone_reaches_the_optimum():
     problem = dual_of(LinearKernel(), *blobs(30, 2), 10.0)
     beta = [5 * t for t in problem.t]  # all free, so the system is very singular
     end = drain(newton_finish(problem, Iterate(beta, problem.errors(beta)), 1e-12, 500))
-    assert certify(problem, problem.tidy(end.beta), 1e-11).certificate.ok
+    assert certify(problem, problem.tidy(end.beta), 1e-11).certificate.holds
 
 
 def test_an_unbounded_problem_ends():
@@ -153,7 +153,7 @@ def test_certificate_rejects_wrong_answers(beta, b, field, value):
     problem = dual_of(LinearKernel(), [(3.0, 3.0), (4.0, 3.0), (1.0, 1.0)], [1.0, 1.0, -1.0], 1.0)
     proof = certify(problem, beta, 1e-8, b=b).certificate
     assert getattr(proof, field) == pytest.approx(value)
-    assert not proof.ok
+    assert not proof.holds
 
 
 def test_certificate_rejects_a_w_that_the_multipliers_do_not_give():
@@ -161,4 +161,4 @@ def test_certificate_rejects_a_w_that_the_multipliers_do_not_give():
     proof = certify(problem, [0.25, -0.25], 1e-8, w=[1.0, 0.0]).certificate
     assert proof.violation == 0
     assert proof.gap == 0.25
-    assert not proof.ok
+    assert not proof.holds

@@ -40,7 +40,7 @@ class KKTCertificate:
     kernel_psd: str = "by theorem"  # or "tested", or "unverified"
 
     @property
-    def ok(self) -> bool:  # [svm-accept]
+    def holds(self) -> bool:  # [svm-accept]
         """Whether the answer is accepted as the optimum."""
         allowed = max(self.tolerance, self.floor if self.floor <= MAX_FLOOR else 0)
         feasible = max(self.infeasibility, self.stationarity) <= CONSTRAINT_TOL

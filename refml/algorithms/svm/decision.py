@@ -15,8 +15,8 @@ class Machine:
     support: list[int]
     beta: Vector
     b: Real
-    w: Vector | None
-    certificate: KKTCertificate | None
+    w: Vector | None = None
+    certificate: KKTCertificate | None = None
 
 
 def decisions(

@@ -72,7 +72,7 @@ def interior_point(problem: Dual, tol: Real) -> Steps[Solution]:
         is_last = mu < last_mu or iteration == MAX_ITERATIONS - 1
         if (sides == earlier and sigma < 0.02) or is_last:
             solution = crossover(system, here, sides, tol)  # [interior-crossover]
-            if solution.certificate.ok or is_last:
+            if solution.certificate.holds or is_last:
                 break
 
         aim_u = [sigma * mu - ds * du for ds, du in zip(predictor.s, predictor.u)]

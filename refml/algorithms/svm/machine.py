@@ -113,7 +113,7 @@ def machine(posed: Posed, solution: Solution, n: int) -> Machine:
 
 
 def require_certified(certificate: KKTCertificate) -> None:
-    if certificate.ok:
+    if certificate.holds:
         return
     if certificate.floor > max(MAX_FLOOR, certificate.tolerance):  # [svm-accept]
         reason = f"rounding alone could break the KKT conditions by {certificate.floor:.1e}"

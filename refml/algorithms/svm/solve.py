@@ -12,7 +12,7 @@ from refml.algorithms.svm.block_smo import block_smo
 from refml.algorithms.svm.dual import Dual, Iterate, origin
 from refml.algorithms.svm.interior_point import interior_point
 from refml.algorithms.svm.newton_finish import newton_finish
-from refml.algorithms.svm.pairs import Rule
+from refml.algorithms.svm.pairs import Rule, second_order
 from refml.algorithms.svm.smo import smo
 
 SMALL = 48  # [solver-choice]
@@ -24,7 +24,7 @@ ROUNDS = 12  # [solver-rounds]
 class Settings:
     tol: float
     solver: str  # "auto", "smo", "block" or "interior"
-    choose: Rule
+    choose: Rule = second_order
 
 
 def solve(problem: Dual, settings: Settings) -> Steps[Solution]:
@@ -38,7 +38,7 @@ def solve(problem: Dual, settings: Settings) -> Steps[Solution]:
             solution = yield from by_rounds(
                 problem, settings, smo if solver == "smo" else block_smo
             )
-        if solution.certificate.ok:
+        if solution.certificate.holds:
             break
     return solution
 
@@ -76,7 +76,7 @@ def by_rounds(
             now = yield from newton_finish(problem, now, tol, affordable_solves(problem, now))
         if problem.violation(now.beta, now.E) <= max(tol, rounding_floor(problem, now.beta)):
             solution = certify(problem, problem.tidy(now.beta), settings.tol)
-            if solution.certificate.ok or solution.certificate.floor > MAX_FLOOR:
+            if solution.certificate.holds or solution.certificate.floor > MAX_FLOOR:
                 return solution
             now = replace(now, beta=solution.beta, E=solution.E)  # the running errors had drifted
     return certify(problem, now.beta, settings.tol)  # [solver-rounds]

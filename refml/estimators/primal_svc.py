@@ -1,0 +1,100 @@
+"""The linear classifier that minimises a penalty plus a loss."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from refml.algorithms.kernels.vectors import LinearKernel
+from refml.algorithms.linalg.vector import Real, total
+from refml.algorithms.regression.losses import LOSSES, SMOOTH_LOSSES
+from refml.algorithms.steps import Steps
+from refml.algorithms.svm.machine import Task
+from refml.algorithms.svm.one_against_one import contests
+from refml.algorithms.svm.primal import Plane, minimise_primal
+from refml.errors import InputError
+from refml.estimators.arrays import Array, flat_if_single
+from refml.estimators.base import Estimator, finite_scores
+from refml.estimators.samples import Samples
+from refml.estimators.support_vectors import cost
+from refml.estimators.targets import Target, as_target
+from refml.estimators.voting import VotingClassifier, class_factors, contested
+from refml.parameters import choice, number, shown
+
+
+@dataclass(frozen=True)
+class PrimalModel:
+    planes: list[Plane]  # one for each pair of classes
+    classes: list[Any]
+
+
+@dataclass(eq=False)
+class PrimalSVC(VotingClassifier, Estimator[PrimalModel]):
+    """Minimise ½‖w‖² + C Σ loss(yᵢ f(xᵢ)), with an intercept that is not penalised.
+
+    C: the weight of the loss.
+    loss: "hinge", "squared_hinge", "logistic" or "exponential".
+    tol: the largest violation of the optimality conditions to accept.
+    class_weight: a factor on C for each class, or "balanced".
+
+    >>> model = PrimalSVC().fit([[3, 3], [4, 3], [1, 1]], [1, 1, -1])
+    >>> [round(w, 9) for w in model.coef_], model.mean_loss([[3, 3], [0, 0]], [1, 1], "zero_one")
+    ([0.5, 0.5], 0.5)
+    """
+
+    C: Any = 1.0
+    loss: str = "hinge"
+    tol: float = 1e-10
+    class_weight: Any = None
+
+    def learn(self, X: Samples, y: Target, weights: list[Any]) -> Steps[PrimalModel]:
+        C, tol = cost(self.C, hard_margin=False), number("tol", self.tol, above=0, at_most=0.1)
+        loss = choice("loss", self.loss, ("hinge", *SMOOTH_LOSSES))
+        classes, labels = y.classes(X)
+        factors = class_factors(self.class_weight, classes, labels, weights)
+        costs = [C * float(weight) * factors[label] for weight, label in zip(weights, labels)]
+        task = Task(LinearKernel(), X.floats(), list(map(float, labels)), costs)
+        classes, pairs = contested(classes, labels, costs)
+        planes = []
+        for contest in pairs:
+            yield contest
+            planes.append((yield from minimise_primal(task.on(contest.rows, contest.y), loss, tol)))
+        return PrimalModel(planes, classes)
+
+    def decisions(self, X: Any) -> list[list[Real]]:
+        """f(x) for each pair of classes, for each row of X."""
+        planes, samples = self.fitted.model.planes, self.query(X)
+        return finite_scores(lambda x: [plane(x) for plane in planes], samples.floats(), samples)
+
+    def mean_loss(self, X: Any, y: Any, loss: str | None = None) -> float:
+        """The mean of the fit's loss or another, "zero_one" included, over every contest."""
+        name = choice("loss", loss or self.fitted.params["loss"], LOSSES)
+        f, index = self.decisions(X), {label: k for k, label in enumerate(self.classes_)}
+        target = as_target(y, self.query(X))
+        if unknown := [label for label in target if label not in self.classes_]:
+            raise InputError(f"y has the class {shown(unknown[0])}, which the fit did not")
+        pairs = enumerate(contests([index[label] for label in target], len(index)))
+        margins = [y_i * f[i][m] for m, pair in pairs for i, y_i in zip(pair.rows, pair.y)]
+        return float(total(map(LOSSES[name], margins))) / len(margins)
+
+    @property
+    def classes_(self) -> Array[Any]:
+        return Array(self.fitted.model.classes)
+
+    @property
+    def coef_(self) -> Array[Any]:
+        """w; with more than two classes, a row for each pair."""
+        return flat_if_single(plane.w for plane in self.fitted.model.planes)
+
+    @property
+    def intercept_(self) -> Any:
+        planes = self.fitted.model.planes
+        return planes[0].b if len(planes) == 1 else Array(plane.b for plane in planes)
+
+    @property
+    def certificates_(self) -> list[Any]:
+        """The certificate of each pair of classes."""
+        return [plane.certificate for plane in self.fitted.model.planes if plane.certificate]
+
+    @property
+    def certificate_(self) -> Any:
+        """The certificate; of several, the one with the largest violation."""
+        return max(self.certificates_, key=lambda c: c.violation, default=None)

@@ -1,0 +1,72 @@
+"""Classes for the machines that tell two apart: their weights, their contests and the vote."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+from refml.algorithms.linalg.vector import Real
+from refml.algorithms.selection.votes import winner
+from refml.algorithms.svm.one_against_one import Contest, class_scores, contests, votes
+from refml.errors import InputError
+from refml.estimators import kernels
+from refml.estimators.arrays import Array
+from refml.estimators.cells import fraction
+from refml.parameters import number, shown
+
+
+class VotingClassifier:
+    """Predictions from one decision value for each pair of classes."""
+
+    if TYPE_CHECKING:
+
+        @property
+        def classes_(self) -> Array[Any]: ...
+        def decisions(self, X: Any) -> list[list[Real]]: ...
+
+    def predict(self, X: Any) -> Array[Any]:
+        """The class that wins most contests; the earliest of them in a tie."""
+        classes = self.classes_.tolist()
+        return Array(classes[winner(votes(f, len(classes)))] for f in self.decisions(X))
+
+    def decision_function(self, X: Any) -> Array[Any]:
+        """f(x), positive for the later of two classes; with more, a score for each class."""
+        k = len(self.classes_)
+        return Array(f[0] if k == 2 else class_scores(f, k) for f in self.decisions(X))
+
+
+def contested(
+    classes: list[Any], labels: list[int], costs: Sequence[Real]
+) -> tuple[list[Any], list[Contest]]:
+    """The classes that have rows of some weight, and the contests among those rows."""
+    rows = [i for i, cost in enumerate(costs) if cost]
+    present = {label: k for k, label in enumerate(sorted({labels[i] for i in rows}))}
+    if len(present) < 2:
+        only = f"only the class {shown(classes[labels[rows[0]]])}" if rows else "no class"
+        weighted = " with any weight" if len(classes) > 1 else ""
+        raise InputError(f"y has {only}{weighted}; a classifier needs two or more")
+    pairs = contests([present[labels[i]] for i in rows], len(present))
+    pairs = [replace(contest, rows=[rows[i] for i in contest.rows]) for contest in pairs]
+    return [classes[label] for label in present], pairs
+
+
+def class_factors(
+    class_weight: Any, classes: list[Any], labels: list[int], weights: list[Any]
+) -> list[Fraction]:
+    """The factor on C for each class."""
+    if class_weight is None:
+        return [Fraction(1)] * len(classes)
+    if isinstance(class_weight, str) and class_weight == "balanced":
+        totals = [Fraction(0)] * len(classes)
+        for label, weight in zip(labels, weights):
+            totals[label] += fraction(weight)
+        share = sum(totals, Fraction(0)) / sum(map(bool, totals))
+        return [total and share / total for total in totals]
+    if not isinstance(class_weight, Mapping):
+        raise InputError(f"class_weight must be a dict or 'balanced', not {shown(class_weight)}")
+    for label, factor in class_weight.items():
+        number(f"class_weight[{shown(label)}]", factor, at_least=0)
+        # A fold may lack a class, so a stray key is a mistake only if a class goes without.
+        if label not in classes and any(c not in class_weight for c in classes):
+            raise InputError(f"class_weight names {shown(label)}, but y has {shown(classes)}")
+    return [kernels.as_typed(class_weight.get(label, 1)) for label in classes]
