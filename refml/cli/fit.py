@@ -1,0 +1,109 @@
+"""`refml fit`: fit a model, judge it, and save it."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from refml.cli import data, models, progress, reports
+from refml.errors import InputError
+from refml.estimators.base import Estimator
+from refml.estimators.catalogue import MODELS
+from refml.estimators.samples import Samples
+from refml.estimators.targets import Target
+from refml.parameters import whole
+from refml.text import Document
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("model", metavar="MODEL", choices=MODELS, help=", ".join(MODELS))
+    data.add_data_arguments(parser, to_fit=True)
+    add = parser.add_argument
+    add("-o", "--output", metavar="FILE", help="save the model, as JSON")
+    add("--cv", metavar="K", type=models.number_or_name, help="cross-validate: K folds, or loo")
+    add(
+        "--grid",
+        metavar="NAME=A,B",
+        action="append",
+        default=[],
+        help="values to choose among by --cv",
+    )
+    add("--seed", type=int, default=0, help="for shuffling the folds (default: 0)")
+    add("--jobs", metavar="N", type=int, default=1, help="processes for --cv and --grid")
+    add("--test", metavar="DATA", help="score the model on another table")
+    add("--tree", choices=("text", "rules", "dot"), help="print a tree alone, in this form")
+    add("--json", action="store_true", help="report as JSON")
+    models.add_model_options(parser)
+
+
+def run(args: Namespace) -> int:
+    estimator = models.build(args.model, args)
+    grid = models.read_grid(args.model, estimator, args.grid)
+    if args.tree and not hasattr(estimator, "to_text"):
+        raise InputError(f"{args.model} has no option --tree")
+    if args.output:
+        data.require_writable(args.output, args.data, args.test)
+    table, X, y = data.training_data(args, estimator)
+    estimator = models.prepared(estimator, X, args.scale, grid)
+
+    estimator, validation = _fit(estimator, grid, X, y, args)
+    layout = table.layout(X, y, getattr(estimator, "classes_", None))
+    if args.output:
+        from refml.formats.models import save
+
+        save(estimator, args.output, layout)
+    if args.tree:
+        print(getattr(estimator, f"to_{args.tree}")())
+        return 0
+
+    sections = reports.describe(args.model, args.data, estimator, X, y) + validation
+    if not validation:
+        sections.append(reports.scored("training", "On the training rows", estimator, X, y))
+    if args.test:
+        test = data.labelled_data(args.test, args, estimator, layout)
+        sections.append(reports.scored("test", f"On {args.test}", estimator, *test))
+    if args.json:
+        print(reports.as_json(sections))
+    else:
+        print(Document([block for section in sections for block in section.blocks]))
+    return 0
+
+
+def _fit(
+    estimator: Estimator[Any], grid: dict[str, list[Any]], X: Samples, y: Target, args: Namespace
+) -> tuple[Estimator[Any], list[reports.Section]]:
+    """The fitted estimator, and what cross-validation had to say if it was asked for."""
+    if not grid:
+        progress.watch(estimator.steps(X, y))
+        if args.cv is None:
+            return estimator, []
+    from refml.estimators.selection import cross_validate, grid_search
+
+    with _processes(whole("--jobs", args.jobs, at_least=1, at_most=256)) as executor:
+        how = {"cv": 5 if args.cv is None else args.cv, "seed": args.seed, "executor": executor}
+        if not grid:
+            return estimator, [
+                reports.validated(estimator, y, cross_validate(estimator, X, y, **how))
+            ]
+        path = {key.rpartition("__")[2]: key for key in estimator.get_params()}
+        search = grid_search(estimator, {path[name]: grid[name] for name in grid}, X, y, **how)
+    best = search.best_estimator
+    return best, [reports.searched(search), reports.validated(best, y, search.best_validation)]
+
+
+@contextmanager
+def _processes(jobs: int) -> Iterator[Any]:
+    if jobs == 1:
+        yield None
+        return
+    import signal
+    from concurrent.futures import ProcessPoolExecutor
+
+    # Ctrl-C then ends a worker at once, with no traceback.
+    pool = ProcessPoolExecutor(
+        jobs, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_DFL)
+    )
+    try:
+        yield pool
+    finally:
+        pool.shutdown(cancel_futures=True)

@@ -1,0 +1,150 @@
+"""The MODEL argument: options that mirror the parameters, and the estimator that they give."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+from refml.errors import InputError
+from refml.estimators.base import Estimator
+from refml.estimators.catalogue import MODELS, estimator_class
+from refml.estimators.samples import Samples
+
+
+def number(text: str) -> int | float:
+    """A whole number if it is written as one."""
+    return int(text) if text.lstrip("+-").isdecimal() else float(text)
+
+
+def number_or_name(text: str) -> int | float | str:
+    return text if text.isalpha() else number(text)
+
+
+def class_weights(text: str) -> str | dict[str, float]:
+    if text == "balanced":
+        return text
+    pairs = (item.rpartition("=") for item in text.split(","))
+    return {label.strip(): number(factor) for label, _, factor in pairs}
+
+
+@dataclass(frozen=True)
+class Option:
+    flags: tuple[str, ...]
+    help: str
+    read: Callable[[str], Any] | bool = number  # a switch has the value that it sets
+
+
+OPTIONS = {
+    "C": Option(("-C",), "the cost of a unit of slack; inf is the hard margin (default: 1)"),
+    "kernel": Option(("--kernel",), "rbf (default), linear, poly, subsequence or precomputed", str),
+    "gamma": Option(("--gamma",), "a number, scale or auto", number_or_name),
+    "degree": Option(("--degree",), "of the polynomial kernel (default: 3)"),
+    "coef0": Option(("--coef0",), "the constant in the polynomial kernel (default: 1)"),
+    "length": Option(("--length",), "of the subsequences that are compared (default: 2)"),
+    "decay": Option(("--decay",), "of that kernel, which is normalised (default: 0.5)"),
+    "epsilon": Option(("--epsilon",), "the half-width of the SVR tube (default: 0.1)"),
+    "class_weight": Option(("--class-weight",), "balanced, or as in yes=3,no=1", class_weights),
+    "selection": Option(("--selection",), "second-order (default), maximal-pair or textbook", str),
+    "solver": Option(("--solver",), "auto, smo, block or interior; newton or gradient", str),
+    "tol": Option(("--tol",), "the largest violation of the optimality conditions to accept"),
+    "exact": Option(("--exact",), "give the exact answer, in fractions", True),
+    "loss": Option(("--loss",), "hinge (default), squared_hinge, logistic or exponential", str),
+    "alpha": Option(("--alpha",), "the penalty on ‖w‖² (default: ridge 1, logistic 0)"),
+    "fit_intercept": Option(("--no-intercept",), "fit no intercept", False),
+    "n_neighbors": Option(("-k", "--n-neighbors"), "how many neighbours (default: 5)"),
+    "p": Option(("-p",), "the distance is Lp, for p from 1 to inf (default: 2)"),
+    "weights": Option(("--weights",), "of the neighbours: uniform (default) or distance", str),
+    "algorithm": Option(("--algorithm",), "auto (default), kd_tree or brute", str),
+    "min_gain": Option(("--min-gain",), "the fewest bits that an ID3 split must gain (default: 0)"),
+    "max_depth": Option(("--max-depth",), "of an ID3 tree"),
+    "confidence": Option(("--confidence",), "the smaller, the more C4.5 prunes (default: 0.25)"),
+    "min_cases": Option(("--min-cases",), "in two branches of each C4.5 test (default: 2)"),
+    "prune": Option(("--no-prune",), "do not prune a C4.5 tree", False),
+}
+# The options that mean something only with certain kernels.
+KERNELS_OF = {
+    "gamma": ("rbf", "poly"),
+    "degree": ("poly",),
+    "coef0": ("poly",),
+    "length": ("subsequence",),
+    "decay": ("subsequence",),
+}
+
+
+def add_model_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("the model").add_argument
+    add("--scale", action="store_true", help="standardise the columns, within each fit")
+    for name, option in OPTIONS.items():
+        if isinstance(option.read, bool):
+            add(*option.flags, dest=name, action="store_const", const=option.read, help=option.help)
+        else:
+            add(*option.flags, dest=name, type=option.read, metavar="X", help=option.help)
+
+
+def build(model: str, args: Namespace) -> Estimator[Any]:
+    """The estimator that the options describe."""
+    estimator: Estimator[Any] = estimator_class(MODELS[model])()
+    given = {name: value for name in OPTIONS if (value := getattr(args, name)) is not None}
+    for name in given:
+        _require_relevant(name, model, estimator, [given.get("kernel", "rbf")])
+    if given.get("kernel") == "subsequence":
+        from refml.algorithms.kernels.subsequence import SubsequenceKernel
+
+        kernel = SubsequenceKernel(given.pop("length", 2), given.pop("decay", 0.5))
+        given["kernel"] = kernel.normalized()
+    return estimator.set_params(
+        **{name: _as_typed(estimator, name, v) for name, v in given.items()}
+    )
+
+
+def read_grid(model: str, estimator: Estimator[Any], texts: list[str]) -> dict[str, list[Any]]:
+    """The parameters and values in options such as --grid k=1,3,5."""
+    grid = {}
+    name_of = {flag.lstrip("-"): name for name, o in OPTIONS.items() for flag in (*o.flags, name)}
+    for text in texts:
+        key, _, values = text.partition("=")
+        name = name_of.get(key.strip(), key)
+        if name not in estimator.get_params().keys() & OPTIONS or not callable(OPTIONS[name].read):
+            raise InputError(f"--grid {text}: {model} has no parameter {key!r} that takes values")
+        read: Any = OPTIONS[name].read
+        try:
+            grid[name] = [_as_typed(estimator, name, read(v.strip())) for v in values.split(",")]
+        except ValueError:
+            raise InputError(f"--grid {text}: list the values as in --grid k=1,3,5") from None
+    for name in grid:
+        _require_relevant(
+            name, model, estimator, grid.get("kernel") or [getattr(estimator, "kernel", "")]
+        )
+    return grid
+
+
+def prepared(
+    estimator: Estimator[Any], X: Samples, scale: bool, grid: dict[str, list[Any]]
+) -> Estimator[Any]:
+    """The estimator inside the scaling that was asked for, and the encoding that X needs."""
+    if estimator.takes_missing_values:  # a tree, which reads text itself
+        if scale:
+            raise InputError("--scale would change nothing: a tree ignores the units of a column")
+        return estimator
+    alphas = grid.get("alpha") or [getattr(estimator, "alpha", 0)]
+    drop_first = getattr(estimator, "fit_intercept", False) and not any(alphas)
+    if scale:
+        estimator = estimator_class("Standardized")(estimator)
+    if X.width and any(isinstance(cell, str) for cell in X[0]):
+        estimator = estimator_class("OneHot")(estimator, drop_first)
+    return estimator
+
+
+def _require_relevant(name: str, model: str, estimator: Estimator[Any], kernels: list[Any]) -> None:
+    flag, params = OPTIONS[name].flags[0], estimator.get_params()
+    if ("kernel" if name in KERNELS_OF else name) not in params:
+        raise InputError(f"{model} has no option {flag}")
+    if name in KERNELS_OF and not set(kernels) & set(KERNELS_OF[name]):
+        raise InputError(f"{flag} needs --kernel {' or '.join(KERNELS_OF[name])}")
+
+
+def _as_typed(estimator: Estimator[Any], name: str, value: Any) -> Any:
+    """Ridge takes its penalty exactly, so 0.1 must reach it as one tenth."""
+    exactly = name == "alpha" and estimator.takes_exact_values and isinstance(value, float)
+    return Decimal(repr(value)) if exactly else value

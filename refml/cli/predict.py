@@ -1,0 +1,61 @@
+"""`refml predict`: one line of CSV for each row of a table."""
+
+import csv
+import json
+import re
+import sys
+from argparse import ArgumentParser, Namespace
+from typing import Any
+
+from refml.cli import data
+from refml.errors import InputError
+from refml.estimators.base import Estimator
+from refml.estimators.samples import Samples
+from refml.formats.models import load_with_layout
+from refml.formats.models.records import Codec
+
+# What a spreadsheet would run: it starts like a formula, and is not a number or a lone sign.
+FORMULA = re.compile(r"(?![-+]?[0-9.,/]*([eE][-+]?[0-9]+)?\Z)[-+=@\t\r]")
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("model_file", metavar="MODELFILE", help="saved by `refml fit -o`")
+    data.add_data_arguments(parser, to_fit=False)
+    parser.add_argument("--proba", action="store_true", help="add the probability of each class")
+    parser.add_argument("--decision", action="store_true", help="add the decision function")
+    parser.add_argument("--json", action="store_true", help="write a JSON list of objects")
+
+
+def run(args: Namespace) -> int:
+    estimator, layout = load_with_layout(args.model_file)
+    table, X = data.unlabelled_data(args, estimator, layout)
+    columns = {layout.target: list(estimator.predict(X))}
+    if args.proba:
+        columns |= _per_class(estimator, "predict_proba", "--proba", "P", X)
+    if args.decision:
+        columns |= _per_class(estimator, "decision_function", "--decision", "f", X)
+
+    # A row that --drop-missing left out gets empty cells, so that the others keep their places.
+    at_line = dict(zip(X.places or (), Codec().write(list(zip(*columns.values())))))
+    rows = [at_line.get(line, [None] * len(columns)) for line in table.columns[0].lines]
+    if args.json:
+        print(json.dumps([dict(zip(columns, row)) for row in rows], ensure_ascii=False))
+    else:
+        writer = csv.writer(sys.stdout, lineterminator="\n")
+        writer.writerows(map(_as_text, row) for row in [list(columns), *rows])
+    return 0
+
+
+def _per_class(
+    estimator: Estimator[Any], method: str, option: str, symbol: str, X: Samples
+) -> dict[str, Any]:
+    if not hasattr(estimator, method):
+        raise InputError(f"this kind of model cannot give {option}")
+    values, classes = getattr(estimator, method)(X), getattr(estimator, "classes_", [])
+    if values.ndim == 1:
+        return {f"{symbol}({classes[-1]})": values}
+    return {f"{symbol}({label})": values[:, k] for k, label in enumerate(classes)}
+
+
+def _as_text(cell: Any) -> Any:
+    return f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell

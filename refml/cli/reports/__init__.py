@@ -1,0 +1,62 @@
+"""The report of `refml fit`. Each section has blocks for a reader and values for a program."""
+
+from importlib import import_module
+from typing import Any
+
+from refml.cli.reports.scores import scored, searched, validated
+from refml.cli.reports.section import Section, as_json
+from refml.estimators.base import Estimator
+from refml.estimators.catalogue import layers
+from refml.estimators.samples import Samples
+from refml.estimators.targets import Target
+from refml.text import Block, counted, figure
+
+__all__ = ["Section", "as_json", "describe", "scored", "searched", "validated"]
+
+FAMILY = {
+    "svc": "machines",
+    "svr": "machines",
+    "primal-svc": "machines",
+    "linear": "coefficients",
+    "ridge": "coefficients",
+    "logistic": "coefficients",
+    "knn": "neighbors",
+    "knn-regressor": "neighbors",
+    "id3": "trees",
+    "c45": "trees",
+}
+
+
+def describe(
+    model: str, source: str, estimator: Estimator[Any], X: Samples, y: Target
+) -> list[Section]:
+    """What was fitted to what, and the model that came of it."""
+    *wrappers, inner = layers(estimator)
+    classes = list(getattr(inner, "classes_", ()))
+    outcome = f" ({counted(len(classes), 'class', 'classes')})" if classes else ""
+    size = f"{counted(len(X), 'row')}, {counted(X.width or 1, 'column')}"
+    blocks: list[Block] = [
+        f"{type(inner).__name__} on {source}: {size}, predicting {y.name}{outcome}"
+    ]
+    blocks += map(_preparation, wrappers)
+    values = {
+        "model": model,
+        "params": inner.fitted.params,
+        "rows": len(X),
+        "columns": inner.fitted.columns,
+        "target": y.name,
+        "classes": classes or None,
+        "preparation": [type(wrapper).__name__ for wrapper in wrappers],
+    }
+    return [Section(blocks, values), import_module(f"{__name__}.{FAMILY[model]}").describe(inner)]
+
+
+def _preparation(wrapper: Any) -> str:
+    if not hasattr(wrapper.fitted.model, "encodings"):
+        return "The columns are standardised, and the figures below refer to the scaled ones."
+    columns = [
+        f"{name} ({counted(len(e.levels), 'level')}{f', against {figure(e.levels[0])}' * e.first})"
+        for name, e in zip(wrapper.fitted.columns, wrapper.fitted.model.encodings)
+        if e
+    ]
+    return f"One-hot encoded: {', '.join(columns)}."

@@ -1,0 +1,33 @@
+"""The estimators by name, for the command line and for model files. Each is imported when used."""
+
+from importlib import import_module
+from typing import Any
+
+from refml.estimators.base import Estimator
+
+MODELS = {
+    "svc": "SVC",
+    "svr": "SVR",
+    "primal-svc": "PrimalSVC",
+    "linear": "LinearRegression",
+    "ridge": "Ridge",
+    "logistic": "LogisticRegression",
+    "knn": "KNeighborsClassifier",
+    "knn-regressor": "KNeighborsRegressor",
+    "id3": "ID3Classifier",
+    "c45": "C45Classifier",
+}
+WRAPPERS = ("Standardized", "OneHot")
+
+
+def estimator_class(name: str) -> Any:
+    """The public class of this name."""
+    return getattr(import_module("refml"), name)
+
+
+def layers(estimator: Estimator[Any]) -> list[Any]:
+    """A fitted estimator and those that it wraps, outermost first."""
+    found = [estimator]
+    while hasattr(type(found[-1]), "estimator_"):
+        found.append(found[-1].fitted.model.estimator)
+    return found

@@ -1,0 +1,86 @@
+"""Model files: versioned JSON that a port can read. spec/14-model-files.md is the definition."""
+
+import json
+from typing import Any
+
+from refml.errors import InputError
+from refml.estimators.base import Estimator
+from refml.estimators.catalogue import layers
+from refml.estimators.wrapper import require_estimator
+from refml.formats.files import Location, read_text, write_text
+from refml.formats.models.codec import ModelCodec
+from refml.formats.models.consistency import check_layout
+from refml.formats.models.records import laid_out
+from refml.formats.tables.layout import Layout, Role
+from refml.parameters import shown
+
+FORMAT, VERSION = "refml", 1
+
+
+def save(estimator: Estimator[Any], path: Location, layout: Layout | None = None) -> None:
+    """Write a fitted estimator. `layout` describes the file that it was fitted to, if any."""
+    codec = ModelCodec()
+    document = {"format": FORMAT, "version": VERSION, **codec.write(require_estimator(estimator))}
+    if layout:
+        document["layout"] = codec.write(layout)
+    write_text(path, laid_out(document) + "\n")
+
+
+def load(path: Location) -> Any:
+    """The fitted estimator in a model file. Every field is checked, and no code is run."""
+    return load_with_layout(path)[0]
+
+
+def load_with_layout(path: Location) -> tuple[Estimator[Any], Layout]:
+    """The estimator, and how to find its columns in a table."""
+    text = read_text(path)
+    try:
+        return from_text(text)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def from_text(text: str) -> tuple[Estimator[Any], Layout]:
+    try:
+        return _from_document(json.loads(text))
+    except InputError:
+        raise
+    except RecursionError:
+        raise InputError("the file is nested too deeply to be a model") from None
+    except ValueError as error:
+        raise InputError(f"the file is cut short, or is not JSON: {error}") from None
+
+
+def _from_document(document: Any) -> tuple[Estimator[Any], Layout]:
+    if not isinstance(document, dict) or document.pop("format", None) != FORMAT:
+        raise InputError(f'this is not a refml model file, which has "format": "{FORMAT}"')
+    if (version := document.pop("version", None)) != VERSION or isinstance(version, bool):
+        advice = "; upgrade refml" if isinstance(version, int) and version > VERSION else ""
+        raise InputError(
+            f"the format is version {shown(version)}, and this release reads {VERSION}{advice}"
+        )
+    codec = ModelCodec()
+    layout = codec.read(Layout | None, document.pop("layout", None), "layout")
+    estimator = codec.estimator(document, "")
+    if layout is None:
+        return estimator, implied_layout(estimator)
+    check_layout(layout, estimator)
+    return estimator, layout
+
+
+def implied_layout(estimator: Estimator[Any]) -> Layout:
+    """For a model that was not fitted to a file: its own columns, and then the target."""
+    fitted, outer = estimator.fitted, estimator.fitted.model
+    names = fitted.columns or tuple(f"x{j + 1}" for j in range(fitted.width or 1))
+    coding = getattr(outer, "encodings", None) or getattr(outer, "categories", [None] * len(names))
+    texts = (getattr(values, "levels", values) for values in coding)
+    roles: list[Role] = ["text" if v and isinstance(v[0], str) else "number" for v in texts]
+    vectors = getattr(layers(estimator)[-1].fitted.model, "vectors", [])
+    if fitted.width is None or any(isinstance(x, str) for x in vectors[:1]):
+        roles = ["string"]
+    target = fitted.target or "y"
+    while target in names:
+        target += "_"
+    classes = getattr(estimator, "classes_", None)
+    naming: Any = "header" if fitted.columns else "position"
+    return Layout((*names, target), (*roles, "target"), naming, classes and tuple(classes))

@@ -1,0 +1,134 @@
+"""What a model file holds beyond plain records: estimators, kernels and parameters."""
+
+import math
+from collections.abc import Iterable, Mapping
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any, get_args, get_origin, get_type_hints
+
+from refml.algorithms.kernels import kernel, subsequence, vectors
+from refml.algorithms.kernels.kernel import Kernel
+from refml.errors import InputError
+from refml.estimators.base import Estimator, Fitted
+from refml.estimators.catalogue import MODELS, WRAPPERS, estimator_class
+from refml.formats.models.consistency import check
+from refml.formats.models.records import Codec, fail, require_keys, within
+from refml.parameters import shown
+
+KERNELS = {
+    "linear": vectors.LinearKernel,
+    "polynomial": vectors.PolynomialKernel,
+    "gaussian": vectors.GaussianKernel,
+    "subsequence": subsequence.SubsequenceKernel,
+    "precomputed": kernel.PrecomputedKernel,
+    "sum": kernel.SumKernel,
+    "product": kernel.ProductKernel,
+    "normalized": kernel.NormalizedKernel,
+}
+ESTIMATORS = (*MODELS.values(), *WRAPPERS)
+MAX_NESTING = 64
+_INPUT: dict[str, Any] = {
+    "columns": tuple[str, ...] | None,
+    "width": int | None,
+    "target": str | None,
+}
+_LABEL: Any = float | str | int | bool
+
+
+class ModelCodec(Codec):
+    def write(self, value: Any) -> Any:
+        if isinstance(value, Estimator):
+            return self._write_estimator(value)
+        if isinstance(value, Kernel) or callable(value):
+            name = next((name for name, kind in KERNELS.items() if type(value) is kind), None)
+            if name is None:
+                raise InputError(
+                    "a model file holds no code, so a kernel of your own cannot be saved; "
+                    "pickle the model, or use a precomputed kernel"
+                )
+            return {"kernel": name, **super().write(value)}
+        return super().write(value)
+
+    def read(self, kind: Any, value: Any, place: str) -> Any:
+        if len(place) > MAX_NESTING and place.count(".") + place.count("[") > MAX_NESTING:
+            fail(f"{place[:40]}...", f"is nested more than {MAX_NESTING} deep")
+        if kind is Any:  # in a record, only a label has no stated type
+            return value if type(value) is str else super().read(_LABEL, value, place)
+        if kind is Kernel:
+            return self._kernel(value, place)
+        if get_origin(kind) is Estimator:
+            return self.estimator(value, place)
+        return super().read(kind, value, place)
+
+    def _write_estimator(self, estimator: Estimator[Any]) -> dict[str, Any]:
+        fitted, name = estimator.fitted, type(estimator).__name__
+        if name not in ESTIMATORS:
+            raise InputError(f"only refml's own estimators can be saved, and not a {name}")
+        params = {key: value for key, value in fitted.params.items() if key != "estimator"}
+        return {
+            "estimator": name,
+            "params": {key: self.write_param(value) for key, value in params.items()},
+            **{key: self.write(getattr(fitted, key)) for key in _INPUT},
+            "model": self.write(fitted.model),
+        }
+
+    def estimator(self, value: Any, place: str) -> Estimator[Any]:
+        """A fitted estimator, whose parts have been checked against each other."""
+        required = ["estimator", "params", "width", "model"]
+        require_keys(value, required, [*required, *_INPUT], place)
+        if value["estimator"] not in ESTIMATORS:
+            fail(within(place, "estimator"), f"must be one of {', '.join(ESTIMATORS)}")
+        kind = estimator_class(value["estimator"])
+        (*_, model_kind) = get_args(get_type_hints(kind.learn)["return"])
+        model = self.read(model_kind, value["model"], within(place, "model"))
+        inputs = {key: self.read(_INPUT[key], value.get(key), within(place, key)) for key in _INPUT}
+
+        estimator: Estimator[Any] = (
+            kind(model.estimator.clone()) if kind.__name__ in WRAPPERS else kind()
+        )
+        place_of_params = within(place, "params")
+        require_keys(
+            value["params"],
+            [],
+            estimator.get_params(deep=False).keys() - {"estimator"},
+            place_of_params,
+        )
+        for key, param in value["params"].items():
+            setattr(estimator, key, self._param(param, within(place_of_params, key)))
+        estimator.fitted_ = Fitted(model, estimator.get_params(deep=False), **inputs)
+        check(estimator, within(place, "model"))
+        return estimator
+
+    def _kernel(self, value: Any, place: str) -> Any:
+        name = value.get("kernel") if isinstance(value, dict) else None
+        if name not in list(KERNELS):
+            fail(place, f'must be a kernel, with "kernel" one of {", ".join(KERNELS)}')
+        settings = {key: item for key, item in value.items() if key != "kernel"}
+        kind = KERNELS[value["kernel"]]
+        require_keys(settings, list(get_type_hints(kind)), settings, place)  # no defaults here
+        return self.record(kind, settings, place)
+
+    def write_param(self, value: Any) -> Any:
+        """A parameter may be of many types, so what JSON lacks is wrapped in an object."""
+        value = value.tolist() if hasattr(value, "tolist") else value
+        if isinstance(value, Fraction | Decimal) or value == math.inf:
+            return {"number": self.write(math.inf if value == math.inf else Fraction(value))}
+        if isinstance(value, Mapping):
+            return {"pairs": [self.write_param(pair) for pair in value.items()]}
+        if isinstance(value, Iterable) and not isinstance(value, str):
+            return list(map(self.write_param, value))
+        return self.write(value)
+
+    def _param(self, value: Any, place: str) -> Any:
+        if isinstance(value, list):
+            return [self._param(item, f"{place}[{i}]") for i, item in enumerate(value)]
+        if not isinstance(value, dict):
+            return value
+        if list(value) == ["number"]:
+            return self.read(float | Fraction, value["number"], place)
+        if list(value) != ["pairs"]:
+            return self._kernel(value, place)
+        try:
+            return dict(self._param(value["pairs"], place))
+        except (TypeError, ValueError):
+            fail(place, f"must list pairs of a key and a value, not {shown(value['pairs'])}")

@@ -1,0 +1,145 @@
+"""Records to JSON and back. Reading follows the type hints, so every field is checked."""
+
+import json
+import math
+import re
+from collections.abc import Container, Sequence
+from dataclasses import MISSING, fields, is_dataclass
+from decimal import Decimal
+from fractions import Fraction
+from functools import cache
+from types import NoneType, UnionType
+from typing import Any, Literal, NoReturn, Union, get_args, get_origin, get_type_hints
+
+from refml.errors import InputError
+from refml.parameters import shown
+
+_DIGITS = r"[0-9]{1,100000}"  # reading a number takes time in the square of its length
+_NUMBER_AS_TEXT = re.compile(rf"(-?{_DIGITS})(?:/(?!0+$)({_DIGITS}))?")
+_hints = cache(get_type_hints)
+
+
+def fail(place: str, problem: str) -> NoReturn:
+    raise InputError(f"{place or 'the file'} {problem}")
+
+
+def within(place: str, key: str) -> str:
+    return f"{place}.{key}" if place else key
+
+
+class Codec:
+    """Writes and reads records, lists and numbers. A subclass adds kinds of its own."""
+
+    def write(self, value: Any) -> Any:
+        """The value as JSON. Fractions and infinities, which JSON lacks, become text."""
+        if isinstance(value, float):
+            return value if math.isfinite(value) else str(value)
+        if isinstance(value, Fraction | Decimal):
+            # By way of Decimal, because `str` refuses a very long integer.
+            numerator, denominator = map(Decimal, value.as_integer_ratio())
+            return f"{numerator}/{denominator}".removesuffix("/1")
+        if isinstance(value, str | int | None):
+            return value
+        if isinstance(value, dict):
+            return {key: self.write(item) for key, item in value.items()}
+        if is_dataclass(value):
+            return {field.name: self.write(getattr(value, field.name)) for field in fields(value)}
+        return list(value) if _all_finite_floats(value) else list(map(self.write, value))
+
+    def read(self, kind: Any, value: Any, place: str) -> Any:
+        """A value of this type from JSON; `place` names it in an error."""
+        origin, parts = get_origin(kind), get_args(kind)
+        if origin in (Union, UnionType):
+            return self._either(parts, value, place)
+        if origin in (list, tuple, Sequence):
+            return self._items(origin, parts, value, place)
+        if origin is Literal and isinstance(value, str) and value in parts:
+            return value
+        if isinstance(kind, type) and is_dataclass(kind):
+            return self.record(kind, value, place)
+        if kind is float and (number := _float(value)) is not None:
+            return number
+        if kind is Fraction and isinstance(value, str) and (m := _NUMBER_AS_TEXT.fullmatch(value)):
+            return Fraction(int(Decimal(m[1])), int(Decimal(m[2] or 1)))
+        if type(value) is kind:
+            return value
+        fail(place, f"must be {_described(kind)}, not {shown(value)}")
+
+    def record(self, kind: type, value: Any, place: str) -> Any:
+        """A record from an object that has its fields, less any that have defaults."""
+        hints = _hints(kind)
+        required = [field.name for field in fields(kind) if field.default is MISSING]
+        require_keys(value, required, hints, place)
+        return kind(**{key: self.read(hints[key], value[key], within(place, key)) for key in value})
+
+    def _either(self, kinds: tuple[Any, ...], value: Any, place: str) -> Any:
+        if value is None and NoneType in kinds:
+            return None
+        if type(value) in kinds and type(value) is not float:
+            return value
+        first, *others = (kind for kind in kinds if kind is not NoneType)
+        for kind in others:
+            try:
+                return self.read(kind, value, place)
+            except InputError:
+                pass
+        return self.read(first, value, place)
+
+    def _items(self, origin: type, kinds: tuple[Any, ...], value: Any, place: str) -> Any:
+        if not isinstance(value, list):
+            fail(place, f"must be a list, not {shown(value)}")
+        container = list if origin is list else tuple
+        if origin is tuple and kinds[-1] is not ...:
+            if len(value) != len(kinds):
+                fail(place, f"must have {len(kinds)} items, not {len(value)}")
+        elif float in (kinds[0], *get_args(kinds[0])) and _all_finite_floats(value):
+            return container(value)
+        else:
+            kinds = kinds[:1] * len(value)
+        pairs = enumerate(zip(kinds, value))
+        return container(self.read(kind, item, f"{place}[{i}]") for i, (kind, item) in pairs)
+
+
+def require_keys(value: Any, required: Sequence[str], known: Container[str], place: str) -> None:
+    if not isinstance(value, dict):
+        fail(place, f"must be an object, not {shown(value)}")
+    for key in required:
+        if key not in value:
+            fail(place, f"lacks {key!r}")
+    for key in value:
+        if key not in known:
+            fail(place, f"has the unknown field {shown(key)}")
+
+
+def _all_finite_floats(values: Any) -> bool:
+    return set(map(type, values)) == {float} and all(map(math.isfinite, values))
+
+
+def _float(value: Any) -> float | None:
+    """Other languages write 2.0 as 2. A whole number that no float equals keeps its digits."""
+    if value in ("inf", "-inf"):
+        return float(value)
+    if type(value) in (int, float) and abs(value) <= 1.7976931348623157e308:
+        return float(value) if float(value) == value else value
+    return None
+
+
+def _described(kind: Any) -> str:
+    if get_origin(kind) is Literal:
+        return f"one of {', '.join(map(repr, get_args(kind)))}"
+    names = {float: "a number", int: "a whole number", str: "text", bool: "true or false"}
+    return names.get(kind, "a fraction such as '1/4'")
+
+
+def laid_out(value: Any, indent: str = "") -> str:
+    """JSON with one line for each field, and for each row of a table."""
+    inner = indent + "  "
+    if isinstance(value, dict) and value:
+        lines = (
+            f"{inner}{json.dumps(key)}: {laid_out(item, inner)}" for key, item in value.items()
+        )
+        return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
+    if isinstance(value, list) and value and isinstance(value[0], list | dict):
+        lines = (inner + json.dumps(item, ensure_ascii=False) for item in value)
+        return "[\n" + ",\n".join(lines) + f"\n{indent}]"
+    return json.dumps(value, ensure_ascii=False)
