@@ -1,0 +1,145 @@
+"""Columns at a tree's door: which are nominal, and each cell as the algorithms take it."""
+
+import math
+from array import array
+from collections.abc import Mapping, Sequence
+from numbers import Integral
+from typing import Any, TypeAlias
+
+from refml.algorithms.trees.table import Cell
+from refml.errors import InputError
+from refml.estimators.cells import is_missing, listed, number_fault
+from refml.estimators.samples import Samples
+from refml.parameters import shown
+
+Value: TypeAlias = str | bool | int | float  # of a nominal column
+Categories: TypeAlias = tuple[tuple[Value, ...] | None, ...]  # by column; None where numeric
+Codes: TypeAlias = dict[Value, int] | None  # the index of each value; None where numeric
+
+LARGEST_SAFE_INTEGER = 2**53  # beyond it, floats skip whole numbers
+
+
+def read_columns(X: Samples, categories: Any) -> tuple[Categories, list[Sequence[Cell]]]:
+    """The values of each nominal column, and every column coded."""
+    if X.width is None:
+        raise InputError(f"{X.row_name(0)} is text, where a row of values is needed")
+    declared = _declared(X, X.categories or {}) | _declared(X, categories)
+    found: list[tuple[Value, ...] | None] = []
+    columns: list[Sequence[Cell]] = []
+    for j, cells in enumerate(zip(*X.rows)):
+        if j not in declared and are_plain_floats(cells):
+            found.append(None)
+            # Fresh floats lie side by side in memory, which makes sorting them much faster.
+            columns.append(array("d", cells).tolist())
+            continue
+        column = [_read(X, i, j, cell) for i, cell in enumerate(cells)]
+        values = declared[j] if j in declared else _values_found(X, j, column)
+        found.append(values)
+        if (codes := codes_of(values)) is None:
+            columns.append([_as_number(cell) for cell in column])
+            continue
+        for i, cell in enumerate(column):
+            if cell is not None and cell not in codes:
+                raise _fault(X, i, j, f"{shown(cell)} is not among the declared {shown(values)}")
+        columns.append([None if cell is None else codes[cell] for cell in column])
+    return tuple(found), columns
+
+
+def read_row(X: Samples, i: int, codes: Sequence[Codes]) -> list[Cell]:
+    """A row to predict, coded. A value that the fit never saw gets the index after the last."""
+    row: list[Cell] = []
+    for j, (raw, code) in enumerate(zip(X.rows[i], codes)):
+        cell = _read(X, i, j, raw)
+        if cell is None or code == {}:
+            row.append(None)
+        elif code is None:
+            if isinstance(cell, str):
+                raise _fault(X, i, j, f"{shown(cell)} is text, but the fit had numbers here")
+            row.append(cell)
+        elif isinstance(cell, str) == isinstance(example := next(iter(code)), str):
+            row.append(code.get(cell, len(code)))
+        else:
+            raise _fault(X, i, j, f"the fit had values like {shown(example)}, not {shown(cell)}")
+    return row
+
+
+def codes_of(values: Sequence[Value] | None) -> Codes:
+    return None if values is None else {value: k for k, value in enumerate(values)}
+
+
+def are_plain_floats(cells: Sequence[Any]) -> bool:
+    """Whether the cells are finite floats, which need no reading."""
+    return set(map(type, cells)) == {float} and math.isfinite(sum(cells))
+
+
+def declared_order(name: str, values: Any) -> tuple[Value, ...]:
+    """A parameter that lists values: all text or all numbers, and none of them twice."""
+    order = []
+    for value in listed(values, name):
+        if not isinstance(value, str) and (fault := number_fault(value)):
+            raise InputError(f"{name}: {fault}")
+        order.append(_plain(value))
+    if len({isinstance(value, str) for value in order}) > 1:
+        raise InputError(f"{name} mixes numbers and text")
+    if len(set(order)) < len(order):
+        raise InputError(f"{name} lists a value twice: {shown(order)}")
+    return tuple(order)
+
+
+def _declared(X: Samples, categories: Any) -> dict[int, tuple[Value, ...]]:
+    if categories is None:
+        return {}
+    if not isinstance(categories, Mapping):
+        raise InputError(f"categories must map columns to their values, not {shown(categories)}")
+    position: dict[Any, int] = {j: j for j in range(X.width or 0)}
+    position |= {name: j for j, name in enumerate(X.columns or ())}
+    declared = {}
+    for key, values in categories.items():
+        if key not in position:
+            raise InputError(f"categories names the column {shown(key)}, which X does not have")
+        j = position[key]
+        declared[j] = declared_order(f"categories for {X.column_name(j)}", values)
+    return declared
+
+
+def _values_found(X: Samples, j: int, column: list[Value | None]) -> tuple[Value, ...] | None:
+    """The sorted values of a column of text or of truth values; None for one of numbers."""
+    known = [(i, cell) for i, cell in enumerate(column) if cell is not None]
+    example = {isinstance(cell, str): (i, cell) for i, cell in reversed(known)}
+    if len(example) > 1:
+        places = (f"{X.row_name(i)} has {shown(cell)}" for i, cell in sorted(example.values()))
+        raise InputError(f"{X.column_name(j)} mixes numbers and text: {' and '.join(places)}")
+    if all(isinstance(cell, str | bool) for _, cell in known):
+        return tuple(sorted({cell for _, cell in known}))
+    return None
+
+
+def _read(X: Samples, i: int, j: int, cell: Any) -> Value | None:
+    if type(cell) is str or (type(cell) is float and math.isfinite(cell)):
+        return cell
+    if is_missing(cell):
+        return None
+    if not isinstance(cell, str) and (fault := number_fault(cell)):
+        raise _fault(X, i, j, fault)
+    return _plain(cell)
+
+
+def _plain(cell: Any) -> Value:
+    """Text or a finite number as a built-in type. A whole number keeps every digit."""
+    if isinstance(cell, str):
+        return str.__str__(cell)
+    if type(cell).__name__ in ("bool", "bool_"):
+        return bool(cell)
+    x = float(cell)
+    if isinstance(cell, Integral) or (abs(x) >= LARGEST_SAFE_INTEGER and x != cell):
+        return int(cell)
+    return x
+
+
+def _as_number(cell: Any) -> Cell:
+    """A float, unless that would round a whole number."""
+    return float(cell) if cell is not None and float(cell) == cell else cell
+
+
+def _fault(X: Samples, i: int, j: int, fault: str) -> InputError:
+    return InputError(f"{X.row_name(i)}, {X.column_name(j)}: {fault}")

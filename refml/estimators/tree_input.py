@@ -1,0 +1,67 @@
+"""The training set at a tree's door, and the limits on it."""
+
+from dataclasses import replace
+from typing import Any
+
+from refml.algorithms.steps import Answer, Steps
+from refml.algorithms.trees.grow import Growth
+from refml.algorithms.trees.table import Table
+from refml.errors import InputError
+from refml.estimators.samples import Samples
+from refml.estimators.targets import MAX_CLASSES, Target
+from refml.estimators.tree_columns import Categories, declared_order, read_columns
+
+# Every value of a tested column gets a branch, so two columns of names make a tree of n² leaves.
+MAX_EMPTY_LEAVES = 250_000
+
+
+def read_classes(X: Samples, y: Target, declared: Any) -> tuple[tuple[Any, ...], list[int]]:
+    """The classes, with any declared ones that never occur, and each row's index among them."""
+    order = y.order if declared is None else declared_order("classes", declared)
+    if order is not None and not 0 < len(order) <= MAX_CLASSES:
+        raise InputError(f"classes must list from 1 to {MAX_CLASSES} classes, not {len(order)}")
+    present, indices = replace(y, order=order).classes(X)
+    classes = tuple(order or present)
+    index = {label: k for k, label in enumerate(classes)}
+    return classes, [index[present[k]] for k in indices]
+
+
+def read_training_set(
+    X: Samples, labels: list[int], n_classes: int, weights: list[Any], declared: Any
+) -> tuple[Table, Categories]:
+    """The rows that have any weight, coded, and the values of each nominal column."""
+    kept = [i for i, weight in enumerate(weights) if float(weight) > 0]
+    categories, columns = read_columns(X.take(kept), declared)
+    arities = [None if values is None else len(values) for values in categories]
+    y, s = [labels[i] for i in kept], [float(weights[i]) for i in kept]
+    return Table(columns, arities, y, n_classes, s), categories
+
+
+def limit_weight(table: Table, limit: float) -> None:
+    """Refuse sample weights that add up to more than the limit."""
+    if sum(table.s) > limit:
+        raise InputError(
+            f"sample_weight adds up to more than the limit of {limit:g}; scale it down"
+        )
+
+
+def limit_size(growing: Steps[Answer], X: Samples) -> Steps[Answer]:
+    """The same steps, refused once they have made too many leaves that no row reaches."""
+    tested: dict[int | None, int] = {}
+    empty_leaves = 0
+    while True:
+        try:
+            record = next(growing)
+        except StopIteration as end:
+            answer: Answer = end.value
+            return answer
+        assert isinstance(record, Growth)
+        if record.choice.column is not None:
+            tested[record.node] = record.choice.column
+        empty_leaves += not any(record.weights)
+        if empty_leaves > MAX_EMPTY_LEAVES:
+            raise InputError(
+                f"{X.column_name(tested[record.parent])} has so many values that the tree passes "
+                f"the limit of {MAX_EMPTY_LEAVES:,} empty leaves; drop it or group its values"
+            )
+        yield record

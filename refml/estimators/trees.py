@@ -1,0 +1,157 @@
+"""Decision trees: ID3 and C4.5."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from types import SimpleNamespace
+from typing import Any
+
+from refml.algorithms.steps import Steps
+from refml.algorithms.trees import c45, id3
+from refml.algorithms.trees.fast_raising import fast_branch_cost
+from refml.algorithms.trees.fast_scan import fast_scan
+from refml.algorithms.trees.pruning import collapse, prune
+from refml.algorithms.trees.tree import Node, renumbered
+from refml.errors import InputError
+from refml.estimators.arrays import Array
+from refml.estimators.base import Estimator
+from refml.estimators.cells import is_missing
+from refml.estimators.samples import Samples
+from refml.estimators.targets import Target
+from refml.estimators.tree_columns import Categories
+from refml.estimators.tree_input import limit_size, limit_weight, read_classes, read_training_set
+from refml.estimators.tree_model import TreeModel
+from refml.estimators.tree_printing import as_dot, as_rules, as_text, branches
+from refml.parameters import flag, number, whole
+
+MAX_WEIGHT = 1e300
+MAX_CASES = 10**9  # beyond it, rounding in a sum of weights nears C4.5's tolerance
+NO_CLASS = -1
+
+
+class TreeClassifier(Estimator[TreeModel]):
+    """What a fitted tree can do, whichever way it was grown."""
+
+    def predict(self, X: Any) -> Array[Any]:
+        """The most probable class of each row."""
+        model = self.fitted.model
+        return Array(map(model.label, model.probabilities(self.query(X))))
+
+    def predict_proba(self, X: Any) -> Array[list[float]]:
+        """For each row, the probability of each of `classes_`."""
+        return Array(self.fitted.model.probabilities(self.query(X)))
+
+    def to_text(self) -> str:
+        """The tree, indented. A leaf shows its class and (weight/weight of other classes)."""
+        return as_text(self.fitted)
+
+    def to_rules(self) -> str:
+        """One if-then rule for each leaf."""
+        return as_rules(self.fitted)
+
+    def to_dot(self) -> str:
+        """The tree in Graphviz's DOT language."""
+        return as_dot(self.fitted)
+
+    def get_depth(self) -> int:
+        """The number of tests on the longest path."""
+        return max((branch.depth + 1 for branch in branches(self.fitted.model)), default=0)
+
+    def get_n_leaves(self) -> int:
+        """The number of leaves, the empty ones included."""
+        return sum(not node.children for node in self.tree_)
+
+    @property
+    def classes_(self) -> Array[Any]:
+        return Array(self.fitted.model.classes)
+
+    @property
+    def categories_(self) -> Categories:
+        """For each column, its values in the order of their branches; None if it is numeric."""
+        return self.fitted.model.categories
+
+    @property
+    def tree_(self) -> tuple[Node, ...]:
+        """The nodes, in preorder."""
+        return self.fitted.model.nodes
+
+    def __sklearn_tags__(self) -> SimpleNamespace:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
+
+
+@dataclass(eq=False)
+class ID3Classifier(TreeClassifier):
+    """A tree grown by information gain until its leaves are pure, and not pruned.
+
+    A column of text or of truth values is nominal and gets a branch for each value. A column of
+    numbers is cut at a midpoint. None and NaN are missing. Of the sample weights only the
+    proportions matter, and a row of weight 0 is left out.
+
+    min_gain: a node whose best test gains fewer bits than this is a leaf.
+    max_depth: the most tests on a path; None for no limit.
+    categories: the values of nominal columns, in order, by column name or index. It can make a
+        column of numbers nominal. Other columns take the data's declared order, or sorted order.
+    classes: the classes, in order; by default as the data declares them, or sorted.
+    """
+
+    min_gain: float = 0.0
+    max_depth: int | None = None
+    categories: Mapping[Any, Sequence[Any]] | None = None
+    classes: Sequence[Any] | None = None
+
+    def learn(self, X: Samples, y: Target, weights: list[Any]) -> Steps[TreeModel]:
+        min_gain = number("min_gain", self.min_gain, at_least=0)
+        depth = None if self.max_depth is None else whole("max_depth", self.max_depth, at_least=0)
+        classes, labels = read_classes(X, y, self.classes)
+        table, categories = read_training_set(X, labels, len(classes), weights, self.categories)
+        limit_weight(table, MAX_WEIGHT)
+        nodes = yield from limit_size(id3.id3(table, min_gain, depth, fast_scan(table)), X)
+        return TreeModel(nodes, classes, categories, id3.TOLERANCE)
+
+
+@dataclass(eq=False)
+class C45Classifier(TreeClassifier):
+    """Quinlan's C4.5, as Weka's J48 has it: grown by gain ratio, then pruned.
+
+    Columns are read as by `ID3Classifier`. A row with no class is not learnt from. A sample weight
+    is a number of cases, so 2 is the row twice and 0 leaves it out; weights that average less
+    than 1, such as 1/n, are first scaled to average 1.
+
+    confidence: above 0 and at most 0.5; the smaller, the more is pruned.
+    min_cases: the weight that at least two branches of every test must have.
+    prune: whether to prune. A subtree that corrects no training error goes in any case.
+    categories, classes: declared orders, as for `ID3Classifier`. A declared value or class
+        counts even if it never occurs.
+    """
+
+    confidence: float = 0.25
+    min_cases: int = 2
+    prune: bool = True
+    categories: Mapping[Any, Sequence[Any]] | None = None
+    classes: Sequence[Any] | None = None
+
+    def learn(self, X: Samples, y: Target, weights: list[Any]) -> Steps[TreeModel]:
+        confidence = number("confidence", self.confidence, above=0, at_most=0.5)
+        min_cases = whole("min_cases", self.min_cases, at_least=1, at_most=MAX_CASES)
+        pruning = flag("prune", self.prune)
+
+        labelled = [i for i, label in enumerate(y) if not is_missing(label)]
+        if not any(float(weights[i]) for i in labelled):
+            raise InputError("no row has both a class and a weight above zero")
+        classes, known = read_classes(X.take(labelled), y.take(labelled), self.classes)
+        label_of = dict(zip(labelled, known))
+        labels = [label_of.get(i, NO_CLASS) for i in range(len(y))]
+        table, categories = read_training_set(X, labels, len(classes), weights, self.categories)
+        limit_weight(table, MAX_CASES)
+        table = replace(table, s=c45.as_case_counts(table.s))
+        cases = {i: s_i for i, s_i in enumerate(table.s) if table.y[i] != NO_CLASS}
+
+        grown = yield from limit_size(c45.c45(table, cases, min_cases, fast_scan(table)), X)
+        tree = yield from collapse(grown)
+        if pruning:
+            incomplete = {i for i, row in enumerate(zip(*table.columns)) if None in row}
+            branch_cost = partial(fast_branch_cost, incomplete)
+            tree = yield from prune(tree, table, cases, confidence, branch_cost)
+        return TreeModel(renumbered(tree), classes, categories, c45.TOLERANCE)
