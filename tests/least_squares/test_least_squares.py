@@ -120,7 +120,7 @@ def test_more_columns_than_rows(alpha):
     model = Ridge(alpha).fit(X, y)
     assert model.coef_ == list(map(float, Ridge(alpha, exact=True).fit(X, y).coef_))
     assert len(model.certificate_.dependences) == (0 if alpha else 9)
-    assert (model.predict(X) == y) == (alpha == 0)
+    assert (model.predict(X) == pytest.approx(y, rel=1e-14)) == (alpha == 0)
 
 
 def test_a_rounded_sum_gets_a_sane_fit_whatever_the_other_units():

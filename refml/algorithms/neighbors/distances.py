@@ -1,0 +1,55 @@
+"""Lp distances. Coordinates are subtracted first, so that an offset costs no digits."""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import partial
+from operator import sub
+from typing import TypeAlias
+
+Point: TypeAlias = Sequence[float]
+Distance: TypeAlias = Callable[[Point, Point], float]
+
+HUGE_P = 512  # [lp-huge-p]
+
+
+def lp_distance(p: float) -> Distance:  # [lp-distance]
+    """The distance (Σ |xⱼ − zⱼ|ᵖ)^(1/p), for 1 ≤ p ≤ ∞. It is ∞ if no float is that large."""
+    named: dict[float, Distance] = {1: manhattan, 2: euclidean, math.inf: chebyshev}
+    return named.get(p, partial(minkowski, p))
+
+
+euclidean: Distance = math.dist  # [euclidean-distance]
+
+
+def manhattan(x: Point, z: Point) -> float:
+    """p = 1."""
+    try:
+        return math.fsum(map(abs, map(sub, x, z)))  # [manhattan-distance]
+    except OverflowError:
+        return math.inf
+
+
+def chebyshev(x: Point, z: Point) -> float:  # [chebyshev-distance]
+    """p = ∞."""
+    return float(max(map(abs, map(sub, x, z))))
+
+
+def minkowski(p: float, x: Point, z: Point) -> float:
+    """Any finite p, with the powers taken on a scale where they cannot overflow."""
+    gaps: list[float] = list(map(abs, map(sub, x, z)))  # [lp-distance]
+    m = max(gaps)  # [lp-scaled]
+    if m == math.inf or gaps.count(0) >= len(gaps) - 1:  # [lp-scaled]
+        return m
+    if p > HUGE_P:  # [lp-huge-p]
+        return m * math.pow(math.fsum((gap / m) ** p for gap in gaps), 1 / p)  # [lp-huge-p]
+    unit = math.ldexp(0.5, math.frexp(m)[1])  # [lp-scaled]
+    return unit * root(math.fsum([(gap / unit) ** p for gap in gaps]), p)  # [lp-scaled]
+
+
+def root(S: float, p: float) -> float:
+    """S^(1/p) for S ≥ 1, such that 2ᵖS has exactly twice the root if p is whole."""
+    h = (math.frexp(S)[1] - 1) // p  # [lp-root]
+    S /= math.pow(2, h * p)  # [lp-root]
+    r = math.pow(S, 1 / p)  # [lp-root]
+    r_to_p = math.pow(r, p)  # [lp-root]
+    return math.pow(2, h) * (r + r * (S - r_to_p) / (p * r_to_p))  # [lp-root]

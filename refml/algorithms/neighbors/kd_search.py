@@ -1,0 +1,90 @@
+"""Searching a kd-tree: down to the query's leaf, then back up, crossing planes only if need be."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import inf, ulp
+
+from refml.algorithms.neighbors.brute_force import Neighbor
+from refml.algorithms.neighbors.distances import Distance, Point
+from refml.algorithms.neighbors.kd_tree import LEAF_SIZE, Node, Tree
+from refml.algorithms.steps import Steps
+
+MARGIN, TINY = 1 + 2**-40, 2 * ulp(0.0)  # [kd-skip]
+
+
+# A query makes hundreds of records, and frozen ones are much slower to make.
+@dataclass(slots=True)
+class Visit:
+    """The node's points, at these distances, were compared with `radius`, leaving `new_radius`.
+
+    `bound` is the distance to the cell of a leaf, or to the far side of another node.
+    """
+
+    node: Node
+    bound: float
+    distances: Sequence[float]
+    radius: float
+    new_radius: float
+
+
+@dataclass(slots=True)
+class Skip:
+    """The node's child `far`, and its point if it has one, are `bound` or more away: too far."""
+
+    node: Node
+    far: Node | None
+    bound: float
+    radius: float
+
+
+def search(
+    tree: Tree, q: Point, k: int, distance: Distance, radius: float = inf
+) -> Steps[list[Neighbor]]:
+    """The k rows nearest to q among those within the radius, by (distance, row)."""
+    best: list[Neighbor] = []
+    passed: list[tuple[Node, int, Node | None, list[float]]] = []  # node, axis, far child, z
+    node: Node | None = tree.root
+    z, bound = list(q), 0.0  # the point of the current cell that is nearest to q, and its distance
+    reach = radius * MARGIN + TINY  # [kd-skip]
+
+    while node or passed:  # [kd-backtrack]
+        while node and (axis := node.axis) is not None:  # [kd-descend]
+            if q[axis] < node.threshold:
+                passed.append((node, axis, node.right, z))
+                node = node.left
+            else:
+                passed.append((node, axis, node.left, z))
+                node = node.right
+
+        far = None
+        if not node:
+            node, axis, far, z = passed.pop()
+            bound = abs(q[axis] - node.threshold)  # [kd-plane-bound]
+            if bound <= reach:  # [kd-skip]
+                z = z.copy()  # [kd-cell-bound]
+                z[axis] = node.threshold  # [kd-cell-bound]
+                bound = distance(q, z)  # [kd-cell-bound]
+            if bound > reach:  # [kd-skip]
+                yield Skip(node, far, bound, radius)
+                node = None
+                continue
+
+        if node.points:
+            distances, old_radius = [distance(q, x) for x in node.points], radius  # [kd-visit]
+            if min(distances) <= radius:  # [kd-visit]
+                best += [pair for pair in zip(distances, node.rows) if pair[0] <= radius]
+                if len(best) >= k + k // 16:  # [kd-shrink]
+                    best = sorted(best)[:k]  # [kd-shrink]
+                    radius = best[-1][0]  # [kd-shrink]
+                    reach = radius * MARGIN + TINY  # [kd-skip]
+            yield Visit(node, bound, distances, old_radius, radius)
+        node = far
+
+    best += [(delta, j) for delta, i in best for j in tree.copies.get(i, ())[:k]]  # [kd-answer]
+    return sorted(best)[:k]  # [kd-answer]
+
+
+def tree_pays(X: Sequence[Point], k: int) -> bool:  # [knn-auto]
+    """Whether a tree is likely to answer sooner than brute force."""
+    m, d = len(set(X)), len(X[0])
+    return 2 * m <= len(X) or (m > 2 * LEAF_SIZE and m * m >= k * 4**d)

@@ -1,0 +1,108 @@
+"""The public kd-tree: it checks its points and its queries."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+from refml import parameters
+from refml.algorithms.neighbors import kd_tree
+from refml.algorithms.neighbors.brute_force import Neighbor
+from refml.algorithms.neighbors.distances import lp_distance
+from refml.algorithms.neighbors.kd_search import search
+from refml.algorithms.steps import Steps, drain
+from refml.errors import InputError
+from refml.estimators.arrays import Array
+from refml.estimators.samples import Samples, as_samples
+
+AXIS_RULES = {"widest": kd_tree.widest_axis, "cycle": kd_tree.cycling_axis}
+
+
+class KDTree:
+    """An index of the rows of X. Its answers are those of a full sort by (distance, row).
+
+    leaf_size: the most points in a leaf.
+    p: the distance is Lp, for 1 ≤ p ≤ ∞.
+    split: "widest" divides a cell where its points spread furthest; "cycle" takes the axes in
+        turn, and with `leaf_size=1` gives the textbook's tree.
+
+    >>> tree = KDTree([[0, 0], [3, 4], [1, 0]])
+    >>> tree.query([[0, 0]], k=2)
+    ([[0.0, 1.0]], [[0, 2]])
+    >>> tree.query_radius([[3, 0]], r=3)
+    [[2, 0]]
+    """
+
+    def __init__(
+        self, X: Any, leaf_size: int = kd_tree.LEAF_SIZE, p: float = 2, split: str = "widest"
+    ) -> None:
+        leaf_size = parameters.whole("leaf_size", leaf_size, at_least=1)
+        choose_axis = AXIS_RULES[parameters.choice("split", split, AXIS_RULES)]
+        self.p = checked_p(p)
+        samples = as_samples(X)
+        samples.require_numbers()
+        self.columns, self.shape = samples.columns, (len(samples), len(samples[0]))
+        self.tree = kd_tree.build(samples.rows, leaf_size, choose_axis)
+
+    def query(self, X: Any, k: int = 1) -> tuple[Array[list[float]], Array[list[int]]]:
+        """The distances and the rows of the k nearest neighbours of each row of X."""
+        k, distance = checked_k("k", k, self.shape[0]), lp_distance(self.p)
+        queries = self._queries(X)
+        found = [drain(search(self.tree, q, k, distance)) for q in queries.floats()]
+        return distances_and_rows(found, queries)
+
+    def query_radius(self, X: Any, r: float, return_distance: bool = False) -> Any:
+        """The rows within r of each row of X, nearest first; if asked, (rows, distances)."""
+        r = parameters.number("r", r, at_least=0, infinite=True)
+        both = parameters.flag("return_distance", return_distance)
+        n, distance, queries = self.shape[0], lp_distance(self.p), self._queries(X)
+        found = [drain(search(self.tree, q, n, distance, r)) for q in queries.floats()]
+        distances, rows = distances_and_rows(found, queries)
+        return (rows, distances) if both else rows
+
+    def query_steps(self, x: Any, k: int = 1) -> Steps[list[Neighbor]]:
+        """Search for the one point x, yielding each `Visit` and `Skip`."""
+        (q,) = self._queries([x]).floats()
+        return search(self.tree, q, checked_k("k", k, self.shape[0]), lp_distance(self.p))
+
+    def cells(self) -> Iterator[kd_tree.Cell]:
+        """Every node with its depth and its box, each parent before its children."""
+        return kd_tree.cells(self.tree)
+
+    def _queries(self, X: Any) -> Samples:
+        """Rows with the tree's columns: by name if both have names."""
+        samples, d = as_samples(X), self.shape[1]
+        if self.columns and samples.columns:
+            return samples.select(self.columns)
+        if samples.width not in (d, None):
+            raise InputError(f"the query has {samples.width} columns, but the tree has {d}")
+        return samples
+
+
+def checked_p(p: Any) -> float:
+    """The p of an Lp distance. Below 1 the triangle inequality fails."""
+    return parameters.number("p", p, at_least=1, infinite=True)
+
+
+def checked_k(name: str, k: Any, n: int) -> int:
+    """A number of neighbours that n rows can supply."""
+    count = parameters.whole(name, k, at_least=1)
+    if count > n:
+        rows = "is only 1 row" if n == 1 else f"are only {n} rows"
+        raise InputError(f"{name} is {parameters.shown(count)}, but there {rows} to choose from")
+    return count
+
+
+def distances_and_rows(
+    found: list[list[Neighbor]], queries: Samples
+) -> tuple[Array[list[float]], Array[list[int]]]:
+    """Each query's neighbours, as two tables. Distances that overflow cannot be put in order."""
+    distances, rows = Array[list[float]](), Array[list[int]]()
+    for i, neighbors in enumerate(found):
+        if neighbors and neighbors[-1][0] == math.inf:
+            raise InputError(
+                f"{queries.row_name(i)}: the distance to a neighbour is beyond the range of a "
+                "float; scale the columns"
+            )
+        distances.append([delta for delta, _ in neighbors])
+        rows.append([row for _, row in neighbors])
+    return distances, rows
