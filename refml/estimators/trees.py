@@ -8,9 +8,10 @@ from typing import Any
 
 from refml.algorithms.steps import Steps
 from refml.algorithms.trees import c45, id3
+from refml.algorithms.trees.collapse import collapse
 from refml.algorithms.trees.fast_raising import fast_branch_cost
 from refml.algorithms.trees.fast_scan import fast_scan
-from refml.algorithms.trees.pruning import collapse, prune
+from refml.algorithms.trees.pruning import prune
 from refml.algorithms.trees.tree import Node, renumbered
 from refml.errors import InputError
 from refml.estimators.arrays import Array
@@ -117,7 +118,7 @@ class C45Classifier(TreeClassifier):
 
     Columns are read as by `ID3Classifier`. A row with no class is not learnt from. A sample weight
     is a number of cases, so 2 is the row twice and 0 leaves it out; weights that average less
-    than 1, such as 1/n, are first scaled to average 1.
+    than 1, such as 1/n, are first scaled to average 1. They may add up to at most 10⁹.
 
     confidence: above 0 and at most 0.5; the smaller, the more is pruned.
     min_cases: the weight that at least two branches of every test must have.

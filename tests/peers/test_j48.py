@@ -259,3 +259,12 @@ def test_the_check_passes_an_entropy_tree_and_not_a_gini_tree(seed):
     assert check("gini")[0].shortfall > 1e-3
     root = ID3Classifier().fit(X, y, s).tree_[0]
     assert (root.column, root.threshold) == (peer.feature[0], peer.threshold[0])
+
+
+def test_scikit_learn_can_bag_trees_over_missing_values():
+    from sklearn.datasets import load_iris
+    from sklearn.ensemble import BaggingClassifier
+
+    X, y = load_iris(return_X_y=True)
+    X[::7, 2] = float("nan")
+    assert BaggingClassifier(C45Classifier(), random_state=0).fit(X, y).score(X, y) > 0.9

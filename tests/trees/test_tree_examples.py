@@ -5,8 +5,9 @@ import csv
 import pytest
 
 from refml import C45Classifier, ID3Classifier
+from refml.algorithms.trees.collapse import Collapse
 from refml.algorithms.trees.pessimism import Pessimist
-from refml.algorithms.trees.pruning import Collapse, Pruning
+from refml.algorithms.trees.pruning import Pruning
 from refml.estimators.samples import Samples
 from tests.hard_cases import HARD_CASES
 

@@ -187,6 +187,14 @@ def test_id3_stops_where_it_is_told_to():
     assert ID3Classifier().fit([[1, "p"]] * 2, [1, 0]).to_text() == "0 (2/1)"
 
 
+def test_id3_splits_off_a_fraction_of_a_row_only_from_two_rows_or_more():
+    X, y = [["p", 1], ["q", 2], [None, 3], ["p", 4]], list("abba")
+    tree = ID3Classifier().fit(X, y)
+    assert tree.predict(X) == y
+    _, *halves = ID3Classifier().steps([["p"], ["q"], [None]], list("abc"))
+    assert [record.choice.reason for record in halves] == ["less than two rows"] * 2
+
+
 @BOTH
 def test_depth_needs_no_recursion(kind):
     """Alternating classes are peeled off a row at a time."""

@@ -11,8 +11,8 @@ def fast_branch_cost(
 ) -> float:
     """What `branch_cost` gives. `incomplete` holds the rows that lack a value in some column."""
     table, nodes = pruner.table, pruner.nodes
-    old = {i: w for i, w in own.items() if i in incomplete}  # [c45-moving-cases]
-    new = {i: w for i, w in cases.items() if i in incomplete or i not in own}  # [c45-moving-cases]
+    old = {i: own[i] for i in own.keys() & incomplete}  # [c45-moving-cases]
+    new = {i: cases[i] for i in (cases.keys() - own.keys()) | old.keys()}  # [c45-moving-cases]
     costs, pending = [], [(child, old, new)]
     while pending:  # [c45-moving-cases]
         i, old, new = pending.pop()

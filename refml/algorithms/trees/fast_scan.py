@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import accumulate, compress
 from math import fsum
 from operator import itemgetter, lt, sub
@@ -31,30 +32,30 @@ def fast_scan(table: Table) -> Scan:
     # The rankings share these integers, which then stay in the processor's cache.
     indices = list(range(len(table.y)))  # [tree-scan-ranks]
     rankings = [ranking(table, j, indices) for j in table.sorted_rows]  # [tree-scan-ranks]
+    return partial(ranked_scan, rankings)  # [tree-scan-ranks]
 
-    def scan(table: Table, cases: Cases) -> Iterator[Cuts]:
-        rows, W = list(cases), fsum(cases.values())  # [tree-scan-terms]
-        equal = (
-            EqualCases(table, cases) if len(set(cases.values())) == 1 else None
-        )  # [tree-scan-table]
-        for R in rankings:  # [tree-scan-ranks]
-            ranks = sorted(pick(R.rank, rows))
-            known = bisect_left(ranks, len(R.values))
-            missing = fsum([cases[R.rows[r]] for r in ranks[known:]])
-            del ranks[known:]
-            if equal:  # [tree-scan-table]
-                below, gains = equal.below[:known], equal.gains(pick(R.labels, ranks))
-            else:  # [tree-scan-update]
-                order = pick(R.rows, ranks)
-                below = list(accumulate(pick(cases, order)))
-                gains = running_gains(table, {i: cases[i] / W for i in order})
-            if R.has_ties:  # [tree-cuts]
-                values = pick(R.values, ranks)
-                last = [*map(lt, values, values[1:]), True]
-                ranks, below, gains = (list(compress(v, last)) for v in (ranks, below, gains))
-            yield Cuts(R.column, R.values, ranks, below, gains, missing)
 
-    return scan
+def ranked_scan(rankings: list[Ranking], table: Table, cases: Cases) -> Iterator[Cuts]:
+    """For each ranked column, the gain of every cut."""
+    rows, W = list(cases), fsum(cases.values())  # [tree-scan-terms]
+    weigh_the_same = len(set(cases.values())) == 1  # [tree-scan-table]
+    equal = EqualCases(table, cases) if weigh_the_same and rankings else None  # [tree-scan-table]
+    for R in rankings:  # [tree-scan-ranks]
+        ranks = sorted(pick(R.rank, rows))
+        known = bisect_left(ranks, len(R.values))
+        missing = fsum([cases[R.rows[r]] for r in ranks[known:]])
+        del ranks[known:]
+        if equal:  # [tree-scan-table]
+            below, gains = equal.below[:known], equal.gains(pick(R.labels, ranks))
+        else:  # [tree-scan-update]
+            order = pick(R.rows, ranks)
+            below = list(accumulate(pick(cases, order)))
+            gains = running_gains(table, {i: cases[i] / W for i in order})
+        if R.has_ties:  # [tree-cuts]
+            values = pick(R.values, ranks)
+            last = [*map(lt, values, values[1:]), True]
+            ranks, below, gains = (list(compress(v, last)) for v in (ranks, below, gains))
+        yield Cuts(R.column, R.values, ranks, below, gains, missing)
 
 
 def ranking(table: Table, j: int, indices: list[int]) -> Ranking:

@@ -1,11 +1,13 @@
 """ID3: at each node, the test of greatest information gain."""
 
+from math import fsum
+
 from refml.algorithms.steps import Steps
 from refml.algorithms.trees.candidates import Scan, nominal_candidates, numeric_candidate, scan
 from refml.algorithms.trees.grow import Choice, grow
-from refml.algorithms.trees.table import Cases, Table, class_weights
+from refml.algorithms.trees.table import Cases, Table
 from refml.algorithms.trees.ties import first_best
-from refml.algorithms.trees.tree import Node, errors
+from refml.algorithms.trees.tree import Node
 
 TOLERANCE = 1e-10  # [id3-tolerance]
 
@@ -18,8 +20,8 @@ def id3(
     def choose(cases: Cases, weights: tuple[float, ...], depth: int) -> Choice:
         if len([w for w in weights if w > 0]) < 2:  # [id3-stop]
             return Choice("one class" if cases else "no cases")
-        if stray_rows(table, cases) < 1 - TOLERANCE:  # [id3-stop-fractions]
-            return Choice("one class, but for less than a row")
+        if fsum(w / table.s[i] for i, w in cases.items()) < 2 - TOLERANCE:  # [id3-stop-fractions]
+            return Choice("less than two rows")
         if depth == max_depth:  # [id3-stop]
             return Choice("the greatest depth allowed")
         return greatest_gain(table, cases, min_gain, scan)  # [id3-choice]
@@ -40,8 +42,3 @@ def greatest_gain(table: Table, cases: Cases, min_gain: float, scan: Scan) -> Ch
     if eligible[k].gain < min_gain - TOLERANCE:  # [id3-stop]
         return Choice("the greatest gain is below min_gain", candidates)
     return Choice("the greatest gain", candidates, eligible[k].column, eligible[k].threshold)
-
-
-def stray_rows(table: Table, cases: Cases) -> float:  # [id3-stop-fractions]
-    """How many rows are outside the commonest class, counting a part of a row as that part."""
-    return errors(class_weights(table, {i: w / table.s[i] for i, w in cases.items()}))

@@ -1,30 +1,19 @@
-"""C4.5's two passes over a grown tree. A node keeps its index until `renumbered` is called."""
+"""C4.5's pruning, with subtree raising. A node keeps its index until `renumbered` is called."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass
 from math import fsum
 from typing import Literal, TypeAlias
 
 from refml.algorithms.steps import Steps
 from refml.algorithms.trees.c45 import TOLERANCE
 from refml.algorithms.trees.pessimism import Pessimist
-from refml.algorithms.trees.table import Cases, Table, class_weights, partition
-from refml.algorithms.trees.tree import Node, Tree, errors, preorder
+from refml.algorithms.trees.table import Cases, Table, class_weights, partition, route, share_out
+from refml.algorithms.trees.tree import Node, Tree
 
-COLLAPSE_SLACK = 1e-3  # [c45-collapse]
 PRUNING_SLACK = 0.1 + TOLERANCE  # [c45-prune-choice]
 
 Action: TypeAlias = Literal["keep", "make a leaf", "raise the branch"]
-
-
-@dataclass(frozen=True)
-class Collapse:
-    """The record of asking whether a subtree makes fewer training errors than a leaf."""
-
-    node: int
-    tree_errors: float
-    leaf_errors: float
-    collapsed: bool
 
 
 @dataclass(frozen=True)
@@ -42,32 +31,17 @@ class Pruning:
 
 @dataclass(frozen=True)
 class Pruner:
-    """A tree in the course of pruning, with the cost of each subtree that is finished."""
+    """A tree in the course of pruning."""
 
     table: Table
     pessimist: Pessimist
-    nodes: Tree
-    costs: Mapping[int, float]
+    nodes: list[Node]
+    costs: dict[int, float]  # of a finished subtree; until then, of its root as a leaf
+    held: dict[int, Cases]  # the cases at each node that has them in hand
 
 
 # From the cases of a node, its heaviest child, and that child's own cases.
 BranchCost: TypeAlias = Callable[[Pruner, Cases, int, Cases], float]
-
-
-def collapse(tree: Tree) -> Steps[Tree]:
-    """Make a leaf of each subtree that does no better than one on the training cases."""
-    nodes, below = list(tree), [errors(node.weights) for node in tree]  # [c45-collapse]
-    for i in reversed(list(preorder(tree))):  # [c45-collapse]
-        if tree[i].children:
-            below[i] = fsum(below[child] for child in tree[i].children)
-    for i in preorder(nodes):  # [c45-collapse]
-        if nodes[i].children:
-            own = errors(nodes[i].weights)
-            useless = below[i] >= own - COLLAPSE_SLACK
-            yield Collapse(i, below[i], own, useless)
-            if useless:
-                nodes[i] = Node(nodes[i].weights)
-    return nodes
 
 
 def branch_cost(pruner: Pruner, cases: Cases, child: int, _: Cases) -> float:
@@ -87,41 +61,53 @@ def prune(
     tree: Tree, table: Table, cases: Cases, confidence: float, branch_cost: BranchCost = branch_cost
 ) -> Steps[Tree]:
     """From the leaves up, put in each node's place whatever is expected to err least."""
-    nodes, held = list(tree), {0: dict(cases)}  # [c45-prune]
-    costs: dict[int, float] = {}
-    pruner = Pruner(table, Pessimist(confidence), nodes, costs)
+    nodes = list(tree)
+    pruner = Pruner(table, Pessimist(confidence), nodes, costs={}, held={0: cases})
     pending = [(0, "down")]
     while pending:  # [c45-prune]
         i, direction = pending.pop()
-        node = nodes[i]
         if direction == "down":
-            nodes[i] = replace(node, weights=class_weights(table, held[i]))
-            costs[i] = pruner.pessimist.cost(nodes[i].weights)
-            if node.column is not None:
-                held.update(
-                    zip(node.children, partition(table, held[i], node.column, node.threshold))
-                )
-                # The children hand the other cases back, so a deep path holds no copies of them.
-                held[i] = {
-                    r: w for r, w in held[i].items() if table.columns[node.column][r] is None
-                }
-                pending += [(i, "up"), *((child, "down") for child in reversed(node.children))]
-            continue
-        parts = {child: held.pop(child) for child in node.children}
-        held[i] = {r: w for part in [*parts.values(), held[i]] for r, w in part.items()}
-        heaviest = heaviest_child(nodes, node)
-        as_tree, as_leaf = fsum(costs[child] for child in node.children), costs[i]
-        as_branch = branch_cost(pruner, held[i], heaviest, parts[heaviest])
-        action = cheapest(as_tree, as_leaf, as_branch)
-        yield Pruning(i, node, heaviest, as_tree, as_leaf, as_branch, action)
-        if action == "make a leaf":
-            nodes[i] = Node(node.weights)
-        elif action == "raise the branch":
-            nodes[i] = nodes[heaviest]
-            pending.append((i, "down"))
-        else:
-            costs[i] = as_tree
+            hand_down(pruner, i)
+            pending.append((i, "up"))
+            pending += [(child, "down") for child in reversed(nodes[i].children)]
+        elif nodes[i].children:
+            yield (step := judge(pruner, i, branch_cost))
+            if step.action == "make a leaf":
+                nodes[i] = Node(nodes[i].weights)
+            elif step.action == "raise the branch":
+                nodes[i] = nodes[step.heaviest]
+                pending.append((i, "down"))
+            else:
+                pruner.costs[i] = step.tree_cost
     return nodes
+
+
+def hand_down(pruner: Pruner, i: int) -> None:
+    """Weigh the cases of node i, and divide them among its children."""
+    node, cases = pruner.nodes[i], pruner.held[i]
+    weights = class_weights(pruner.table, cases)  # [c45-prune]
+    pruner.nodes[i] = Node(weights, node.column, node.threshold, node.children)
+    pruner.costs[i] = pruner.pessimist.cost(weights)  # [c45-leaf-cost]
+    if node.column is not None:  # [c45-prune]
+        # The children will hand the known cases back, so a deep path holds no copies of them.
+        parts, unknown = route(pruner.table, cases, node.column, node.threshold)  # [tree-test]
+        pruner.held[i] = unknown
+        pruner.held.update(zip(node.children, share_out(parts, unknown)))  # [tree-fractional-cases]
+
+
+def judge(pruner: Pruner, i: int, branch_cost: BranchCost) -> Pruning:
+    """Take the cases back from the pruned children of node i, and compare its three costs."""
+    node, held = pruner.nodes[i], pruner.held
+    heaviest = heaviest_child(pruner.nodes, node)  # [c45-heaviest-child]
+    own = held[heaviest]
+    cases: Cases = {}
+    for holder in (*node.children, i):  # [c45-prune]
+        cases |= held.pop(holder)  # the node comes last, to restore the cases that it shared out
+    held[i] = cases
+    as_tree, as_leaf = fsum(pruner.costs[c] for c in node.children), pruner.costs[i]  # [c45-prune]
+    as_branch = branch_cost(pruner, cases, heaviest, own)  # [c45-branch-cost]
+    action = cheapest(as_tree, as_leaf, as_branch)  # [c45-prune-choice]
+    return Pruning(i, node, heaviest, as_tree, as_leaf, as_branch, action)
 
 
 def heaviest_child(tree: Tree, node: Node) -> int:

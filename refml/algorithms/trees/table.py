@@ -41,9 +41,7 @@ def class_weights(table: Table, cases: Cases) -> tuple[float, ...]:
 
 def partition(table: Table, cases: Cases, j: int, threshold: float | None) -> list[Cases]:
     """The cases of each branch of a test on column j."""
-    parts, unknown = route(table, cases, j, threshold)  # [tree-test]
-    sizes = [fsum(part.values()) for part in parts]  # [tree-fractional-cases]
-    return share_out(parts, unknown, sizes)  # [tree-fractional-cases]
+    return share_out(*route(table, cases, j, threshold))  # [tree-test] [tree-fractional-cases]
 
 
 def route(table: Table, cases: Cases, j: int, threshold: float | None) -> tuple[list[Cases], Cases]:
@@ -60,8 +58,11 @@ def route(table: Table, cases: Cases, j: int, threshold: float | None) -> tuple[
     return parts, unknown
 
 
-def share_out(parts: list[Cases], unknown: Cases, sizes: Sequence[float]) -> list[Cases]:
-    """Add to each part a fraction of every unknown case, in proportion to the sizes."""
+def share_out(parts: list[Cases], unknown: Cases, sizes: Sequence[float] = ()) -> list[Cases]:
+    """Add to each part a fraction of every unknown case, by its weight or by the size given."""
+    if not unknown:  # [tree-fractional-cases]
+        return parts
+    sizes = sizes or [fsum(part.values()) for part in parts]  # [tree-fractional-cases]
     T = fsum(sizes)  # [tree-fractional-cases]
     for part, size in zip(parts, sizes):  # [tree-fractional-cases]
         if size > 0:
