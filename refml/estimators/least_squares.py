@@ -123,6 +123,10 @@ class LeastSquares(Estimator[LinearModel]):
         return predictions
 
     @property
+    def takes_exact_values(self) -> bool:
+        return True
+
+    @property
     def coef_(self) -> Array[Real]:
         return Array(self.fitted.model.w)
 

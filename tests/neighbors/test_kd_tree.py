@@ -46,6 +46,7 @@ def test_li_hang_exercise_3_2():
     *visits, skip = tree.query_steps([3, 4.5])
     assert [visit.node.rows for visit in visits] == [[3], [1], [0]]
     assert [visit.new_radius for visit in visits] == distances[::-1]
+    assert [visit.distances for visit in visits] == [[delta] for delta in distances[::-1]]
     assert skip == Skip(tree.tree.root, tree.tree.root.right, 4, math.sqrt(3.25))
 
 

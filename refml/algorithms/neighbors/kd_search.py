@@ -1,7 +1,7 @@
 """Searching a kd-tree: down to the query's leaf, then back up, crossing planes only if need be."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import inf, ulp
 
 from refml.algorithms.neighbors.brute_force import Neighbor
@@ -15,16 +15,23 @@ MARGIN, TINY = 1 + 2**-40, 2 * ulp(0.0)  # [kd-skip]
 # A query makes hundreds of records, and frozen ones are much slower to make.
 @dataclass(slots=True)
 class Visit:
-    """The node's points, at these distances, were compared with `radius`, leaving `new_radius`.
+    """The node's points were compared with `radius`; those `found` within it left `new_radius`.
 
-    `bound` is the distance to the cell of a leaf, or to the far side of another node.
+    `bound` is the distance from q to the cell of a leaf, or to the far side of another node.
     """
 
     node: Node
     bound: float
-    distances: Sequence[float]
     radius: float
+    found: Sequence[Neighbor]
     new_radius: float
+    q: Point
+    distance: Distance = field(repr=False)
+
+    @property
+    def distances(self) -> list[float]:  # [kd-visit]
+        """The distance to each of the node's points, found or not."""
+        return [self.distance(self.q, x) for x in self.node.points]
 
 
 @dataclass(slots=True)
@@ -69,15 +76,17 @@ def search(
                 node = None
                 continue
 
-        if node.points:
-            distances, old_radius = [distance(q, x) for x in node.points], radius  # [kd-visit]
-            if min(distances) <= radius:  # [kd-visit]
-                best += [pair for pair in zip(distances, node.rows) if pair[0] <= radius]
-                if len(best) >= k + k // 16:  # [kd-shrink]
-                    best = sorted(best)[:k]  # [kd-shrink]
-                    radius = best[-1][0]  # [kd-shrink]
-                    reach = radius * MARGIN + TINY  # [kd-skip]
-            yield Visit(node, bound, distances, old_radius, radius)
+        if node.rows:
+            old_radius = radius
+            found = [  # [kd-visit]
+                (delta, node.row_of[x]) for x in node.points if (delta := distance(q, x)) <= radius
+            ]
+            best += found  # [kd-visit]
+            if found and len(best) >= k + k // 16:  # [kd-shrink]
+                best = sorted(best)[:k]  # [kd-shrink]
+                radius = best[-1][0]  # [kd-shrink]
+                reach = radius * MARGIN + TINY  # [kd-skip]
+            yield Visit(node, bound, old_radius, found, radius, q, distance)
         node = far
 
     best += [(delta, j) for delta, i in best for j in tree.copies.get(i, ())[:k]]  # [kd-answer]

@@ -3,6 +3,7 @@
 from array import array
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from math import inf
 from operator import itemgetter
 from typing import TypeAlias
@@ -17,19 +18,29 @@ Columns: TypeAlias = Sequence[Sequence[float]]
 AxisRule: TypeAlias = Callable[[Columns, Sequence[int], int], int]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Node:
     """A leaf holds points and has no axis. Any other node divides at x[axis] = threshold.
 
     In the textbook's tree such a node also holds the median point, which lies on that plane.
     """
 
+    columns: Columns = field(repr=False, compare=False)  # of all the data
     rows: Sequence[int]
-    points: Sequence[Point]
     axis: int | None = None
     threshold: float = 0.0
     left: "Node | None" = field(default=None, repr=False)
     right: "Node | None" = field(default=None, repr=False)
+
+    @cached_property
+    def points(self) -> list[Point]:  # [kd-build]
+        """The points of `rows`. Made together, they lie together in memory, which speeds a scan."""
+        return list(zip(*(map(column.__getitem__, self.rows) for column in self.columns)))
+
+    @cached_property
+    def row_of(self) -> dict[Point, int]:  # [kd-copies]
+        """The row of each of the points, which are all different."""
+        return dict(zip(self.points, self.rows))
 
 
 @dataclass(frozen=True)
@@ -37,7 +48,6 @@ class Tree:
     """Each distinct point is in the tree once, as its first row; `copies` has its later rows."""
 
     root: Node
-    columns: Columns = field(repr=False)
     copies: Mapping[int, Sequence[int]]
 
 
@@ -53,16 +63,12 @@ class Cell:
 
 def build(X: Sequence[Point], leaf_size: int, choose_axis: AxisRule) -> Tree:
     """The tree of the rows X. The textbook's has leaves of one point and `cycling_axis`."""
-    # Arrays keep a column together in memory, and `points` does the same for a leaf.
     columns = [array("d", map(itemgetter(j), X)) for j in range(len(X[0]))]  # [matrix-transpose]
     held = 1 if leaf_size == 1 else 0  # [kd-median]
 
-    def points(rows: list[int]) -> list[Point]:  # [kd-build]
-        return list(zip(*(map(column.__getitem__, rows) for column in columns)))
-
     def grow(rows: list[int], parent_axis: int) -> Node:
         if len(rows) <= leaf_size:  # [kd-build]
-            return Node(rows, points(rows))  # [kd-build]
+            return Node(columns, rows)
         axis = choose_axis(columns, rows, parent_axis)  # [kd-build]
         if axis != parent_axis:  # [kd-median]
             rows.sort(key=columns[axis].__getitem__)  # [kd-median]
@@ -71,10 +77,10 @@ def build(X: Sequence[Point], leaf_size: int, choose_axis: AxisRule) -> Tree:
         threshold = columns[axis][rows[m]]  # [kd-median]
         left = grow(below, axis)  # [kd-build]
         right = grow(above, axis) if above else None  # [kd-build]
-        return Node(own, points(own) if own else (), axis, threshold, left, right)  # [kd-build]
+        return Node(columns, own, axis, threshold, left, right)
 
     first_rows, copies = distinct(columns)  # [kd-copies]
-    return Tree(grow(first_rows, -1), columns, copies)  # [kd-build]
+    return Tree(grow(first_rows, -1), copies)  # [kd-build]
 
 
 def distinct(columns: Columns) -> tuple[list[int], dict[int, list[int]]]:
@@ -107,7 +113,7 @@ def widest_axis(columns: Columns, rows: Sequence[int], parent_axis: int) -> int:
 
 def cells(tree: Tree) -> Iterator[Cell]:
     """The cell of every node: a parent, then its left side, then its right."""
-    d = len(tree.columns)
+    d = len(tree.root.columns)
     pending = [Cell(tree.root, 0, (-inf,) * d, (inf,) * d)]  # [kd-cell]
     while pending:  # [kd-cell]
         cell = pending.pop()
