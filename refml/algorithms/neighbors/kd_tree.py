@@ -50,6 +50,11 @@ class Tree:
     root: Node
     copies: Mapping[int, Sequence[int]]
 
+    @property
+    def columns(self) -> Columns:
+        """The data, by column."""
+        return self.root.columns
+
 
 @dataclass(frozen=True)
 class Cell:
@@ -113,7 +118,7 @@ def widest_axis(columns: Columns, rows: Sequence[int], parent_axis: int) -> int:
 
 def cells(tree: Tree) -> Iterator[Cell]:
     """The cell of every node: a parent, then its left side, then its right."""
-    d = len(tree.root.columns)
+    d = len(tree.columns)
     pending = [Cell(tree.root, 0, (-inf,) * d, (inf,) * d)]  # [kd-cell]
     while pending:  # [kd-cell]
         cell = pending.pop()
