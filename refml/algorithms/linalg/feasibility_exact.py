@@ -6,8 +6,8 @@ Each function takes floats, fractions or integers at their exact values, and ans
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
-from math import lcm
 
+from refml.algorithms.linalg.exact import exact_vector
 from refml.algorithms.linalg.feasibility import (
     Combination,
     Direction,
@@ -66,11 +66,9 @@ def with_offsets(
 
 def decide(system: System) -> Verdict:
     """The exact verdict on a system of fractions."""
-    equations = [
-        whole_multiple([*row, c]) for row, c in zip(system.columns.T, system.c)
-    ]  # [proposal-whole]
-    M = Matrix(whole[:-1] for whole, _ in equations).T  # [proposal-whole]
-    c = [whole[-1] for whole, _ in equations]  # [proposal-whole]
+    equations = list(map(exact_vector, zip(*system.columns, system.c)))  # [proposal-whole]
+    *columns, c = zip(*(equation.numerators for equation in equations))  # [proposal-whole]
+    M = Matrix(columns)
     r = [largest(equation) or 1 for equation in M.T]  # [proposal-floats]
     in_floats = Matrix([a / r_k for a, r_k in zip(column, r)] for column in M)  # [proposal-floats]
     c_in_floats = [c_k / r_k for c_k, r_k in zip(c, r)]  # [proposal-floats]
@@ -81,7 +79,7 @@ def decide(system: System) -> Verdict:
     if verdict is None:  # [proposal-continued]
         preferred = [j for j in proposal.basis if j is not None]  # [proposal-continued]
         return drain(phase_one(system, preferred))  # [proposal-continued]
-    y = [y_k * factor for y_k, (_, factor) in zip(verdict.y, equations)]  # [proposal-whole]
+    y = [y_k * each.denominator for y_k, each in zip(verdict.y, equations)]  # [proposal-whole]
     return replace(verdict, y=y)
 
 
@@ -120,15 +118,8 @@ def checked_proof(M: Matrix, c: Vector, r: Vector, proposal: Verdict) -> Verdict
 
 def proves(M: Matrix, c: Vector, y: Vector | None) -> bool:  # [farkas-alternative]
     """Whether y·c > 0 while y·Mⱼ ≤ 0 for every column."""
-    whole, _ = whole_multiple(y or [0] * len(c))
+    whole = exact_vector(y or [0] * len(c)).numerators
     return dot(whole, c) > 0 and all(dot(whole, column) <= 0 for column in M)
-
-
-def whole_multiple(v: Vector) -> tuple[list[int], int]:  # [proposal-whole]
-    """The least multiple of v whose entries are whole numbers, and the factor that gives it."""
-    ratios = [v_i.as_integer_ratio() for v_i in v]
-    factor = lcm(*{q for _, q in ratios})
-    return [p * (factor // q) for p, q in ratios], factor
 
 
 def whole_solve(tableau: Sequence[Vector]) -> list[Real] | None:

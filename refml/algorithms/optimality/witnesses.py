@@ -1,16 +1,17 @@
 """Checks on the witnesses of separation. Every number is taken at its exact value."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 
-from refml.algorithms.linalg.feasibility_exact import whole_multiple
+from refml.algorithms.linalg.exact import exact_dot, exact_vector
 from refml.algorithms.linalg.matrix import Matrix
-from refml.algorithms.linalg.vector import Vector, dot
+from refml.algorithms.linalg.vector import Vector
 
 
 def exact_product(A: Matrix, v: Vector) -> list[Fraction]:  # [witness-check]
     """Av, with no rounding."""
-    whole_v, q = whole_multiple(v)
-    return [Fraction(dot(row, whole_v)) / (p * q) for row, p in map(whole_multiple, A)]
+    exact_v = exact_vector(v)
+    return [exact_dot(exact_vector(row), exact_v) for row in A]
 
 
 def separates(A: Matrix, v: Vector) -> bool:  # [witness-check]
@@ -27,3 +28,9 @@ def separates_weakly(A: Matrix, v: Vector) -> bool:  # [witness-check]
 def cancels(A: Matrix, weights: Vector) -> bool:  # [witness-check]
     """Whether λ ≥ 0, λ ≠ 0 and Aᵀλ = 0, so that no v has Av > 0."""
     return min(weights) >= 0 and any(weights) and not any(exact_product(A.T, weights))
+
+
+def class_leads(Z: Matrix, y: Sequence[int], V: Matrix) -> list[Fraction]:  # [separation-direction]
+    """How far each row's own class leads each other class, under the scores Z Vₖ."""
+    scores = zip(*(exact_product(Z, v) for v in V))
+    return [f[own] - f[k] for f, own in zip(scores, y) for k in range(len(V)) if k != own]

@@ -1,0 +1,143 @@
+"""Coordinates θ in which no column is huge, far from zero, or close to the others."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import starmap
+from math import hypot, isfinite, sqrt
+from operator import mul
+
+from refml.algorithms.linalg.matrix import Matrix, identity
+from refml.algorithms.linalg.symmetric import factorise
+from refml.algorithms.linalg.vector import Vector, add_multiple, dot, largest, scale
+from refml.algorithms.regression.objectives import blocks, plus, weighted_gram
+
+MEDIAN_ROWS = 100  # [coordinates-centre]
+LEAST_SHARE = 1e-4  # [coordinates-orthogonal]
+MANY_ROWS, STRIDE, LARGEST_OFFSET = 2000, 10, 1e4  # [coordinates-screen]
+
+
+@dataclass(frozen=True)
+class Coordinates:
+    """Z = [X − m | 1] T, and R = T⁻¹. Without an intercept, m and the last column are zero."""
+
+    Z: Matrix
+    s: Vector
+    m: Vector
+    T: Matrix
+    R: Matrix
+    P: Matrix  # the penalty is ½θᵀPθ
+    growth: float = 1.0  # how much the rounding errors in Z have been magnified
+
+    @property
+    def has_intercept(self) -> bool:  # [coordinates-centre]
+        return any(self.Z.T[-1])
+
+    @cached_property
+    def is_well_conditioned(self) -> bool:
+        """Whether every standardised column keeps a fair share when the others are taken out."""
+        strides = [STRIDE, 1] if len(self.Z) >= MANY_ROWS else [1]  # [coordinates-screen]
+        grams = (
+            weighted_gram(Matrix(self.Z[::k]), self.s[::k]) for k in strides
+        )  # [coordinates-screen]
+        needed = len(self.m) + self.has_intercept  # [coordinates-orthogonal]
+        return any(
+            count_strong_pivots(plus(G, self.P)) == needed for G in grams
+        )  # [coordinates-orthogonal]
+
+    def coefficients(self, theta: Vector) -> Matrix:  # [coordinates-back]
+        """A row (w, b) for each block of θ."""
+        centred = (self.T @ block for block in blocks(theta, len(self.T)))
+        return Matrix([*w, b - dot(w, self.m)] for *w, b in centred)
+
+    def gradient(self, g: Vector) -> Matrix:  # [coordinates-back]
+        """The gradient by (w, b), for each block of the gradient by θ."""
+        centred = (self.R.T @ block for block in blocks(g, len(self.T)))
+        return Matrix([*add_multiple(by_w, by_b, self.m), by_b] for *by_w, by_b in centred)
+
+
+def standardised(X: Matrix, s: Vector, alpha: float, intercept: bool) -> Coordinates:
+    """Move each column to its median, and give it unit length."""
+    some_rows = X[:: max(1, len(X) // MEDIAN_ROWS)]  # [coordinates-centre]
+    m = [
+        sorted(x)[len(x) // 2] if intercept else 0.0 for x in zip(*some_rows)
+    ]  # [coordinates-centre]
+    root_s, root_alpha = list(map(sqrt, s)), [sqrt(alpha)] * len(m) + [0.0]  # [coordinates-scale]
+    columns, lengths = [], []
+    for x, m_j, tail in zip(
+        [*X.T, [float(intercept)] * len(X)], [*m, 0.0], root_alpha
+    ):  # [coordinates-scale]
+        centred = [x_i - m_j for x_i in x]  # [coordinates-centre]
+        size = length(centred, root_s, [tail])
+        if not (isfinite(size) and isfinite(1 / size)):
+            raise OverflowError
+        columns.append([x_i / size for x_i in centred])
+        lengths.append(size)
+    T, R = diagonal([1 / size for size in lengths]), diagonal(lengths)  # [coordinates-scale]
+    P = diagonal(
+        [(tail / size) ** 2 for tail, size in zip(root_alpha, lengths)]
+    )  # [coordinates-scale]
+    return Coordinates(Matrix(zip(*columns)), s, m, T, R, P)  # [coordinates-scale]
+
+
+def conditioned(plain: Coordinates) -> Coordinates:  # [coordinates-orthogonal]
+    """Standardised columns, made orthonormal if they are nearly dependent."""
+    return plain if plain.is_well_conditioned else orthonormal(plain)
+
+
+def is_far_from_dependent(plain: Coordinates) -> bool:  # [coordinates-screen]
+    """Whether it is plain, without the exact rule, that no column is dependent."""
+    offsets = (m_j * plain.R[-1][-1] * plain.T[j][j] for j, m_j in enumerate(plain.m))
+    return largest(offsets) <= LARGEST_OFFSET and plain.is_well_conditioned
+
+
+def count_strong_pivots(G: Matrix) -> int:  # [coordinates-orthogonal]
+    """How many columns keep a fair share of their squared length."""
+    return len([d for d in factorise(G).D if d >= LEAST_SHARE])
+
+
+def orthonormal(old: Coordinates) -> Coordinates:
+    """Gram-Schmidt on standardised columns, each with a tail that stands for its penalty."""
+    (n, size), s = old.Z.shape, old.s
+    root_s = list(map(sqrt, s))  # [coordinates-orthogonal]
+    root_P = diagonal([sqrt(old.P[j][j]) for j in range(size)])  # [coordinates-orthogonal]
+    # The last part of each vector has weight 0: it only records what was done to the column.
+    weights = [*s, *[1.0] * size, *[0.0] * size]  # [coordinates-orthogonal]
+    vectors: list[Vector] = [
+        (*z, *p, *e) for z, p, e in zip(old.Z.T, root_P, identity(size, 1.0))
+    ]  # [coordinates-orthogonal]
+    R = [list(row) for row in diagonal([0.0] * size)]  # [coordinates-orthogonal]
+    for j in range(size):  # [coordinates-orthogonal]
+        R[j][j] = length(vectors[j][:n], root_s, vectors[j][n : n + size])
+        vectors[j] = scale(1 / R[j][j], vectors[j])
+        weighted = list(map(mul, weights, vectors[j]))
+        for k in range(j + 1, size):
+            R[j][k] = dot(weighted, vectors[k])
+            vectors[k] = add_multiple(vectors[k], -R[j][k], vectors[j])
+
+    rows = Matrix(vectors).T
+    Z, tails, G = (
+        Matrix(rows[:n]),
+        Matrix(rows[n:-size]),
+        Matrix(rows[-size:]),
+    )  # [coordinates-orthogonal]
+    growth = (
+        hypot(*starmap(hypot, G)) * longest_row(old.Z) / (longest_row(Z) or 1)
+    )  # [coordinates-error]
+    return Coordinates(
+        Z, s, old.m, old.T @ G, Matrix(R) @ old.R, tails.T @ tails, growth
+    )  # [coordinates-orthogonal]
+
+
+def longest_row(Z: Matrix) -> float:  # [coordinates-error]
+    """max ‖zᵢ‖."""
+    return max(starmap(hypot, Z))
+
+
+def length(column: Vector, root_s: Vector, tail: Vector) -> float:  # [coordinates-scale]
+    """√(Σ sᵢxᵢ² + ‖tail‖²), or 1 for a column of zeros."""
+    return hypot(*map(mul, root_s, column), *tail) or 1.0
+
+
+def diagonal(v: Vector) -> Matrix:  # [coordinates-scale]
+    """diag(v)."""
+    return Matrix([v_i if i == j else 0.0 for j in range(len(v))] for i, v_i in enumerate(v))

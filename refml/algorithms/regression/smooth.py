@@ -1,0 +1,110 @@
+"""Fitting a linear model under a smooth loss: choose coordinates, minimise, and certify."""
+
+from collections.abc import Callable, Generator, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import chain, compress
+
+from refml.algorithms.linalg.matrix import Matrix
+from refml.algorithms.linalg.vector import Vector
+from refml.algorithms.optimality.gradient import GradientCertificate, Setting, certify_margin_loss
+from refml.algorithms.regression.coordinates import Coordinates, conditioned, standardised
+from refml.algorithms.regression.gradient_ascent import gradient_ascent
+from refml.algorithms.regression.losses import SmoothLoss
+from refml.algorithms.regression.newton import Move, Point, newton, point_at
+from refml.algorithms.regression.newton_fast import has_many_rows, newton_from_sample
+from refml.algorithms.regression.objectives import LinearObjective, MarginObjective
+from refml.algorithms.steps import Steps
+from refml.errors import ConvergenceError
+
+
+@dataclass(frozen=True)
+class Minimum:
+    """Where a solver stopped: in working coordinates, as rows (w, b), and as judged."""
+
+    point: Point
+    coefficients: Matrix
+    certificate: GradientCertificate
+
+
+def minimise_margin_loss(
+    X: Sequence[Vector],
+    y: Vector,
+    s: Vector,
+    loss: SmoothLoss,
+    alpha: float,
+    fit_intercept: bool,
+    tol: float,
+) -> Steps[tuple[list[float], float]]:
+    """The (w, b) that minimises Σ sᵢ ℓ(yᵢ f(xᵢ)) + ½α‖w‖², for signs y and α > 0."""
+    X, y, s = Matrix(compress(X, s)), list(compress(y, s)), list(compress(s, s))  # [smooth-weights]
+    given = Setting(X, s, alpha, fit_intercept, tol)
+    coordinates = conditioned(standardised(X, s, alpha, fit_intercept))  # [coordinates-orthogonal]
+    objective = MarginObjective(coordinates.Z, y, s, coordinates.P, loss)
+
+    def certify(coefficients: Matrix) -> GradientCertificate:  # [gradient-violation]
+        [(*w, b)] = coefficients
+        return certify_margin_loss(given, y, loss, w, b)
+
+    minimum = yield from minimise(objective, coordinates, certify, tol)  # [newton-step]
+    require_optimal(minimum.certificate)  # [gradient-violation]
+    *w, b = map(float, minimum.coefficients[0])  # [coordinates-back]
+    return w, b
+
+
+def minimise(
+    objective: LinearObjective,
+    coordinates: Coordinates,
+    certify: Callable[[Matrix], GradientCertificate],
+    tol: float,
+    solver: str = "newton",
+) -> Generator[Move, None, Minimum]:
+    """Run a solver from θ = 0, and yield its steps in terms of w and b."""
+    judged = lru_cache(maxsize=1)(certify)  # [newton-stop]
+
+    def accepts(theta: Vector) -> bool:  # [newton-stop]
+        return judged(coordinates.coefficients(theta)).holds
+
+    zero = [0.0] * len(objective.P)  # [newton-step]
+    if solver == "gradient":  # [ascent-step]
+        moves = gradient_ascent(objective, point_at(objective, zero), accepts)  # [ascent-step]
+    elif has_many_rows(objective):  # [newton-warm-start]
+        moves = newton_from_sample(objective, tol, accepts)  # [newton-warm-start]
+    else:
+        moves = newton(objective, point_at(objective, zero), tol, accepts)  # [newton-step]
+
+    while True:  # [step-records]
+        try:
+            yield translated(next(moves), coordinates)
+        except StopIteration as end:
+            coefficients = coordinates.coefficients(end.value.theta)  # [coordinates-back]
+            return Minimum(end.value, coefficients, judged(coefficients))
+
+
+def translated(move: Move, coordinates: Coordinates) -> Move:  # [coordinates-back]
+    """The record of a step in the user's terms: w and then b, class after class."""
+    return replace(
+        move,
+        gradient=list(chain(*coordinates.gradient(move.gradient))),
+        step=list(chain(*coordinates.coefficients(move.step))),
+        theta=list(chain(*coordinates.coefficients(move.theta))),
+    )
+
+
+def require_optimal(
+    certificate: GradientCertificate, solver: str = "newton"
+) -> None:  # [gradient-violation]
+    """A fit meets its tolerance or raises."""
+    if not certificate.holds:
+        advice = (
+            'Use solver="newton", or a larger tol'
+            if solver == "gradient"
+            else "Floats cannot hold a better answer: scale the columns (Standardized, or "
+            "--scale), strengthen the penalty, or use a larger tol"
+        )
+        raise ConvergenceError(
+            f"the gradient is out of balance by {certificate.violation:.2g}, "
+            f"and the tolerance is {certificate.tolerance:.2g}. {advice}",
+            violation=certificate.violation,
+            tolerance=certificate.tolerance,
+        )

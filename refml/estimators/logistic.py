@@ -1,0 +1,165 @@
+"""Logistic regression, for two classes or more."""
+
+from dataclasses import dataclass
+from itertools import compress
+from math import isfinite, nan
+from typing import Any
+
+from refml import parameters
+from refml.algorithms.linalg.dependence import Dependence
+from refml.algorithms.linalg.matrix import Matrix
+from refml.algorithms.linalg.vector import dot
+from refml.algorithms.optimality.gradient import GradientCertificate, Setting
+from refml.algorithms.regression.logistic import logistic_regression
+from refml.algorithms.regression.losses import sigmoid, softmax
+from refml.algorithms.selection.votes import winner
+from refml.algorithms.steps import Steps
+from refml.errors import InputError
+from refml.estimators.arrays import Array, flat_if_single
+from refml.estimators.base import Estimator
+from refml.estimators.samples import Samples
+from refml.estimators.targets import Target
+
+# A Newton step solves a system with one equation for each coefficient.
+MAX_COEFFICIENTS = 2000
+
+
+@dataclass(frozen=True)
+class LogisticCertificate:
+    """The gradient, checked on the answer as returned, and the dependences among columns."""
+
+    check: GradientCertificate
+    dependences: tuple[Dependence, ...]
+
+
+@dataclass(frozen=True)
+class LogisticModel:
+    """Each row holds w and then b: one row for two classes, and otherwise one for each class."""
+
+    classes: tuple[Any, ...]
+    coefficients: tuple[tuple[float, ...], ...]
+    standard_errors: tuple[tuple[float | None, ...], ...]
+    log_likelihood: float
+    certificate: LogisticCertificate
+
+
+@dataclass(eq=False)
+class LogisticRegression(Estimator[LogisticModel]):
+    """Maximise Σ sᵢ log p(yᵢ | xᵢ) − ½α‖w‖², by softmax if there are more than two classes.
+
+    alpha: the strength of the penalty, which is scikit-learn's 1/C. At 0, data that has no
+        maximum of the likelihood raises `SeparationError`.
+    fit_intercept: whether to fit b, which is never penalised.
+    solver: "newton", or "gradient" for gradient ascent.
+    tol: how far the gradient may be from zero, relative to the size of its terms.
+
+    >>> model = LogisticRegression().fit([[0], [0], [0], [1], [1], [1]], [0, 0, 1, 0, 1, 1])
+    >>> round(model.coef_[0], 6), round(model.predict_proba([[1]])[0][1], 6)
+    (1.386294, 0.666667)
+    """
+
+    alpha: float = 0.0
+    fit_intercept: bool = True
+    solver: str = "newton"
+    tol: float = 1e-10
+
+    def learn(self, X: Samples, y: Target, weights: list[Any]) -> Steps[LogisticModel]:
+        alpha = parameters.number("alpha", self.alpha, at_least=0)
+        intercept = parameters.flag("fit_intercept", self.fit_intercept)
+        solver = parameters.choice("solver", self.solver, ("newton", "gradient"))
+        tol = parameters.number("tol", self.tol, above=0, at_most=0.1)
+        s = list(map(float, weights))
+        rows = Matrix(compress(X.floats(), s))
+        classes, labels = weighted_classes(X, y, s)
+        if (count := (len(classes) - 1) * (len(rows[0]) + 1)) > MAX_COEFFICIENTS:
+            raise InputError(
+                f"{len(classes)} classes and {len(rows[0])} columns make {count} coefficients, "
+                f"and the limit is {MAX_COEFFICIENTS}; use fewer columns, or SVC"
+            )
+
+        given = Setting(rows, list(filter(None, s)), alpha, intercept, tol)
+        fit = yield from logistic_regression(given, labels, solver)
+        unknown = [[None] * len(row) for row in fit.coefficients[len(fit.errors) :]]
+        return LogisticModel(
+            tuple(classes),
+            tuple(tuple(map(float, row)) for row in fit.coefficients),
+            tuple(map(tuple, [*unknown, *fit.errors])),
+            -fit.certificate.loss,
+            LogisticCertificate(fit.certificate, tuple(fit.dependences)),
+        )
+
+    def scores(self, X: Any) -> list[list[float]]:
+        """w·x + b for each row of X and each row of coefficients."""
+        samples, coefficients = self.query(X), self.fitted.model.coefficients
+        scores = []
+        for i, x in enumerate(samples.floats()):
+            try:
+                f = [float(dot(row, (*x, 1.0))) for row in coefficients]
+            except (OverflowError, ValueError):
+                f = [nan]
+            if not all(map(isfinite, f)):
+                raise InputError(f"{samples.row_name(i)}: w·x + b is beyond the range of a float")
+            scores.append(f)
+        return scores
+
+    def decision_function(self, X: Any) -> Array[Any]:
+        """The log-odds of the later of two classes; with more, a score for each class."""
+        return Array(f if len(f) > 1 else f[0] for f in self.scores(X))
+
+    def predict_proba(self, X: Any) -> Array[list[float]]:
+        """The probability of each class, in the order of `classes_`."""
+        return Array(
+            softmax(f) if len(f) > 1 else [sigmoid(-f[0]), sigmoid(f[0])] for f in self.scores(X)
+        )
+
+    def predict(self, X: Any) -> Array[Any]:
+        """The most probable class; the earliest of them in a tie."""
+        classes = self.fitted.model.classes
+        return Array([classes[winner(f) if len(f) > 1 else f[0] > 0] for f in self.scores(X)])
+
+    @property
+    def classes_(self) -> Array[Any]:
+        return Array(self.fitted.model.classes)
+
+    @property
+    def coef_(self) -> Array[Any]:
+        return flat_if_single(row[:-1] for row in self.fitted.model.coefficients)
+
+    @property
+    def intercept_(self) -> Any:
+        return last_entries(self.fitted.model.coefficients)
+
+    @property
+    def standard_errors_(self) -> Array[Any]:
+        """Shaped like `coef_`; None under a penalty, and where the data cannot tell."""
+        return flat_if_single(row[:-1] for row in self.fitted.model.standard_errors)
+
+    @property
+    def intercept_standard_error_(self) -> Any:
+        return last_entries(self.fitted.model.standard_errors)
+
+    @property
+    def log_likelihood_(self) -> float:
+        """Σ sᵢ log p(yᵢ | xᵢ) on the rows of the fit, without the penalty."""
+        return self.fitted.model.log_likelihood
+
+    @property
+    def certificate_(self) -> LogisticCertificate:
+        return self.fitted.model.certificate
+
+
+def weighted_classes(X: Samples, y: Target, s: list[float]) -> tuple[list[Any], list[int]]:
+    """The classes that have weight, and the class of each row that has."""
+    classes, labels = y.classes(X)
+    labels = list(compress(labels, s))
+    index = {k: position for position, k in enumerate(sorted(set(labels)))}
+    if len(index) < 2:
+        only = parameters.shown(classes[labels[0]])
+        where = "" if len(classes) == 1 else " among the rows that have weight"
+        raise InputError(f"y has only one class{where}, {only}; a classifier needs two")
+    return [classes[k] for k in index], [index[k] for k in labels]
+
+
+def last_entries(rows: tuple[tuple[Any, ...], ...]) -> Any:
+    """What belongs to the intercept: a number for two classes, and a list for more."""
+    return Array(row[-1] for row in rows) if len(rows) > 1 else rows[0][-1]
