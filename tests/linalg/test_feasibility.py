@@ -125,6 +125,12 @@ def test_ordinary_data_needs_no_simplex_on_fractions(noise, kind, monkeypatch):
     assert_weak(A, weak)
 
 
+def test_whole_solve_wants_exactly_one_solution():
+    assert feasibility_exact.whole_solve([[0, 2, 1], [3, 1, 0]]) == [Fraction(-1, 6), 0.5]
+    assert feasibility_exact.whole_solve([[1, 2, 3], [2, 4, 6]]) is None
+    assert feasibility_exact.whole_solve([[1, 1], [1, 2]]) is None
+
+
 def test_the_checks_refuse_false_witnesses():
     A = Matrix([[1.0, 0.0], [-1.0, 0.0], [0.0, 1.0]])
     assert separates(Matrix(A[1:]), [-1, 1]) and not separates(A, [0, 1])

@@ -16,6 +16,7 @@ from refml import (
 )
 from refml.algorithms.linalg.feasibility import Direction, separate_weakly
 from refml.algorithms.linalg.feasibility_exact import as_fractions
+from refml.algorithms.optimality.gradient import Setting
 from refml.algorithms.regression import gradient_ascent, separation
 from tests.hard_cases import HARD_CASES
 
@@ -72,7 +73,7 @@ def test_softmax_on_a_table_gives_its_log_odds_ratios():
     variances = [None, 1 + 1 / 2 + 2 / 3, 1 + 1 / 4 + 1 / 3 + 1]
     assert [e and e**2 for e in flat(model.standard_errors_)] == pytest.approx(variances)
     assert model.predict_proba([[1]])[0] == pytest.approx([3 / 7, 3 / 7, 1 / 7])
-    assert model.predict([[0]]) == ["c"]
+    assert model.predict([[0]]) == ["c"] and model.classes_ == ["a", "b", "c"]
 
 
 def test_the_first_step_is_recorded_in_the_users_units():
@@ -158,6 +159,12 @@ def test_dependent_columns_give_the_limit_of_a_small_penalty(K):
     assert known == [False, True, False, False, False]
 
 
+def test_a_small_penalty_shares_a_coefficient_between_multiples_of_a_column():
+    X = [[x, 0.1 * x + 3, 1000 * x] for x in (-1.3, -0.4, 0.6, 1.1)]
+    w = LogisticRegression(1e-6).fit(X, [0, 0, 1, 1]).coef_
+    assert [w_j / w[0] for w_j in w] == pytest.approx([1, 0.1, 1000], rel=1e-6)
+
+
 def test_columns_of_zeros_without_an_intercept():
     model = LogisticRegression(fit_intercept=False).fit([[0]] * 3, [0, 1, 1])
     assert numbers(model) == [0, 0, None, None]
@@ -215,6 +222,18 @@ def test_a_fit_is_refused_exactly_when_the_simplex_method_finds_a_direction(K, s
         assert_separated(X, y, fit_intercept=intercept)
     else:
         assert LogisticRegression(0, intercept).fit(X, y).certificate_.check.violation <= 1e-10
+
+
+def test_softmax_that_only_comes_close_is_fitted():
+    X = [[1], [3], [3 - 2.0**-40], [5], [4], [6]]
+    model = LogisticRegression().fit(X, [0, 0, 1, 1, 2, 2])
+    assert model.predict_proba([[3]])[0][0] == pytest.approx(0.5, abs=0.2)
+
+
+def test_a_false_direction_is_not_reported():
+    given = Setting(as_fractions([[1], [2], [3]]), [1, 1, 1], 0, True, 1e-10)
+    for V in ([[0, 0], [0, 0]], [[0, 0], [1, -2.5]]):
+        assert separation.refuse_direction(given, [0, 1, 1], V) is None
 
 
 @given(seeds, st.sampled_from([2, 4]))

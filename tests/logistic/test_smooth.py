@@ -94,6 +94,8 @@ def test_every_solver_ends_even_if_nothing_is_accepted():
         assert len(list(steps)) < 40
     at_the_minimum = newton.point_at(replace(pair(LOGISTIC), y=[1, 1], s=[0, 0]), [0.0, 0.0])
     assert not list(gradient_ascent.gradient_ascent(objective, at_the_minimum, lambda _: False))
+    no_signal = MarginObjective(Matrix([[1.0, 1.0]] * 2), [-1, 1], [0, 0], P, LOGISTIC)
+    assert not list(newton_fast.newton_from_sample(no_signal, 1e-10, lambda _: False))
 
 
 def test_running_out_of_steps_is_an_error(monkeypatch):

@@ -86,23 +86,23 @@ def decide(system: System) -> Verdict:
 def checked_solution(M: Matrix, c: Vector, r: Vector, proposal: Verdict) -> Verdict | None:
     """The exact x on the columns that the proposal uses, if it is a solution."""
     used = [j for j in proposal.basis if j is not None]  # [proposal-solution]
-    values = whole_solve(
+    values = whole_solve(  # [proposal-solution]
         [[*(M[j][k] for j in used), c[k]] for k in range(len(c))]
-    )  # [proposal-solution]
+    )
     if values is None or any(value < 0 for value in values):  # [proposal-solution]
         return None
     x = dict(zip(used, values))  # [proposal-solution]
-    return Verdict(
+    return Verdict(  # [proposal-solution]
         True, [x.get(j, Fraction(0)) for j in range(len(M))], [], proposal.basis
-    )  # [proposal-solution]
+    )
 
 
 def checked_proof(M: Matrix, c: Vector, r: Vector, proposal: Verdict) -> Verdict | None:
     """The proposed y, rounded or else worked out afresh from its basis, if that is a proof."""
     unit = largest(proposal.y) / GRID  # [proposal-rounded]
-    y: list[Real] | None = [
+    y: list[Real] | None = [  # [proposal-rounded]
         Fraction(round(y_k / unit)) / r_k for y_k, r_k in zip(proposal.y, r)
-    ]  # [proposal-rounded]
+    ]
     if not proves(M, c, y):  # [proposal-prices]
         rows = [  # [proposal-prices]
             [*M[j], 0]
@@ -111,9 +111,9 @@ def checked_proof(M: Matrix, c: Vector, r: Vector, proposal: Verdict) -> Verdict
             for k, j in enumerate(proposal.basis)
         ]
         y = whole_solve(rows)  # [proposal-prices]
-    return (
+    return (  # [farkas-alternative]
         Verdict(False, [], y, proposal.basis) if y and proves(M, c, y) else None
-    )  # [farkas-alternative]
+    )
 
 
 def proves(M: Matrix, c: Vector, y: Vector | None) -> bool:  # [farkas-alternative]

@@ -18,6 +18,7 @@ from refml.algorithms.regression.losses import (
     softmax_slopes,
 )
 
+MEDIAN_ROWS = 100  # [gradient-imbalance]
 HIGHEST_FLOOR = 1e-3  # [gradient-floor]
 
 Entry = TypeVar("Entry")  # [logit-dependence]
@@ -104,13 +105,13 @@ def certify_softmax(
             return [2 * s * p[k] * complement(p, k) * e for s, p, e in rows]
 
         r = list(map(mul, given.s, slopes[k]))  # [softmax-gradient]
-        return replace(
+        return replace(  # [gradient-violation]
             judge(given, L, J, r, W[k], uncertainty), worst_class=k
-        )  # [gradient-violation]
+        )
 
-    return max(
+    return max(  # [gradient-violation]
         map(judge_class, range(len(W))), key=lambda c: c.violation / c.tolerance
-    )  # [gradient-violation]
+    )
 
 
 def judge(
@@ -130,24 +131,30 @@ def judge(
             m = x[origin] if given.fit_intercept else 0.0
             e = [x_i - m for x_i in x]
             abs_e, pull = list(map(magnitude, e)), given.alpha * w[j]
-            gap = min(filter(None, abs_e), default=0.0)
-            size = dot(abs_r, abs_e) + gap * r_size + magnitude(pull)
+            size = dot(abs_r, abs_e) + typical(abs_e) * r_size + magnitude(pull)
             imbalance[j], distances[j] = share(dot(r, e) + pull, size), (abs_e, size)
 
     worst = max(imbalance, key=imbalance.__getitem__)  # [gradient-violation]
     tolerance = given.tol
     if imbalance[worst] > tolerance:  # [gradient-floor]
         u = uncertainty()  # [gradient-floor]
-        floors = [
+        floors = [  # [gradient-floor]
             share(total(u), r_size),
             *(share(dot(u, e), size) for e, size in distances.values()),
-        ]  # [gradient-floor]
-        tolerance = max(
+        ]
+        tolerance = max(  # [gradient-floor]
             tolerance, min(4 * EPSILON + float(largest(floors)), HIGHEST_FLOOR)
-        )  # [gradient-floor]
-    return GradientCertificate(
+        )
+    return GradientCertificate(  # [gradient-violation]
         float(J), float(L), imbalance[worst], tolerance, worst
-    )  # [gradient-violation]
+    )
+
+
+def typical(distances: Vector) -> Real:  # [gradient-imbalance]
+    """The lower median of the distances that are not zero, judged from some of the rows."""
+    some = distances[:: max(1, len(distances) // MEDIAN_ROWS)]
+    nonzero = sorted(filter(None, some if any(some) else distances))
+    return nonzero[(len(nonzero) - 1) // 2] if nonzero else 0.0
 
 
 def share(part: Real, whole: Real) -> float:  # [gradient-imbalance]

@@ -36,13 +36,12 @@ class Coordinates:
     def is_well_conditioned(self) -> bool:
         """Whether every standardised column keeps a fair share when the others are taken out."""
         strides = [STRIDE, 1] if len(self.Z) >= MANY_ROWS else [1]  # [coordinates-screen]
-        grams = (
-            weighted_gram(Matrix(self.Z[::k]), self.s[::k]) for k in strides
-        )  # [coordinates-screen]
         needed = len(self.m) + self.has_intercept  # [coordinates-orthogonal]
-        return any(
-            count_strong_pivots(plus(G, self.P)) == needed for G in grams
-        )  # [coordinates-orthogonal]
+        for k in strides:  # [coordinates-orthogonal]
+            G = plus(weighted_gram(Matrix(self.Z[::k]), self.s[::k]), self.P)
+            if len([d for d in factorise(G).D if d >= LEAST_SHARE]) == needed:
+                return True
+        return False
 
     def coefficients(self, theta: Vector) -> Matrix:  # [coordinates-back]
         """A row (w, b) for each block of θ."""
@@ -58,14 +57,12 @@ class Coordinates:
 def standardised(X: Matrix, s: Vector, alpha: float, intercept: bool) -> Coordinates:
     """Move each column to its median, and give it unit length."""
     some_rows = X[:: max(1, len(X) // MEDIAN_ROWS)]  # [coordinates-centre]
-    m = [
-        sorted(x)[len(x) // 2] if intercept else 0.0 for x in zip(*some_rows)
-    ]  # [coordinates-centre]
-    root_s, root_alpha = list(map(sqrt, s)), [sqrt(alpha)] * len(m) + [0.0]  # [coordinates-scale]
+    medians = [sorted(x)[len(x) // 2] for x in zip(*some_rows)]  # [coordinates-centre]
+    m = medians if intercept else [0.0] * len(medians)  # [coordinates-centre]
+    ones = [float(intercept)] * len(X)  # [coordinates-centre]
+    root_s, tails = list(map(sqrt, s)), [sqrt(alpha)] * len(m) + [0.0]  # [coordinates-scale]
     columns, lengths = [], []
-    for x, m_j, tail in zip(
-        [*X.T, [float(intercept)] * len(X)], [*m, 0.0], root_alpha
-    ):  # [coordinates-scale]
+    for x, m_j, tail in zip([*X.T, ones], [*m, 0.0], tails):  # [coordinates-scale]
         centred = [x_i - m_j for x_i in x]  # [coordinates-centre]
         size = length(centred, root_s, [tail])
         if not (isfinite(size) and isfinite(1 / size)):
@@ -73,9 +70,7 @@ def standardised(X: Matrix, s: Vector, alpha: float, intercept: bool) -> Coordin
         columns.append([x_i / size for x_i in centred])
         lengths.append(size)
     T, R = diagonal([1 / size for size in lengths]), diagonal(lengths)  # [coordinates-scale]
-    P = diagonal(
-        [(tail / size) ** 2 for tail, size in zip(root_alpha, lengths)]
-    )  # [coordinates-scale]
+    P = diagonal([(tail / size) ** 2 for tail, size in zip(tails, lengths)])  # [coordinates-scale]
     return Coordinates(Matrix(zip(*columns)), s, m, T, R, P)  # [coordinates-scale]
 
 
@@ -90,11 +85,6 @@ def is_far_from_dependent(plain: Coordinates) -> bool:  # [coordinates-screen]
     return largest(offsets) <= LARGEST_OFFSET and plain.is_well_conditioned
 
 
-def count_strong_pivots(G: Matrix) -> int:  # [coordinates-orthogonal]
-    """How many columns keep a fair share of their squared length."""
-    return len([d for d in factorise(G).D if d >= LEAST_SHARE])
-
-
 def orthonormal(old: Coordinates) -> Coordinates:
     """Gram-Schmidt on standardised columns, each with a tail that stands for its penalty."""
     (n, size), s = old.Z.shape, old.s
@@ -102,30 +92,24 @@ def orthonormal(old: Coordinates) -> Coordinates:
     root_P = diagonal([sqrt(old.P[j][j]) for j in range(size)])  # [coordinates-orthogonal]
     # The last part of each vector has weight 0: it only records what was done to the column.
     weights = [*s, *[1.0] * size, *[0.0] * size]  # [coordinates-orthogonal]
-    vectors: list[Vector] = [
-        (*z, *p, *e) for z, p, e in zip(old.Z.T, root_P, identity(size, 1.0))
-    ]  # [coordinates-orthogonal]
+    parts = zip(old.Z.T, root_P, identity(size, 1.0))  # [coordinates-orthogonal]
+    vectors: list[Vector] = [(*z, *p, *e) for z, p, e in parts]  # [coordinates-orthogonal]
     R = [list(row) for row in diagonal([0.0] * size)]  # [coordinates-orthogonal]
-    for j in range(size):  # [coordinates-orthogonal]
+    order = sorted(range(size), key=lambda j: old.P[j][j])  # [coordinates-orthogonal]
+    for done, j in enumerate(order, 1):  # [coordinates-orthogonal]
         R[j][j] = length(vectors[j][:n], root_s, vectors[j][n : n + size])
         vectors[j] = scale(1 / R[j][j], vectors[j])
         weighted = list(map(mul, weights, vectors[j]))
-        for k in range(j + 1, size):
+        for k in order[done:]:
             R[j][k] = dot(weighted, vectors[k])
             vectors[k] = add_multiple(vectors[k], -R[j][k], vectors[j])
 
     rows = Matrix(vectors).T
-    Z, tails, G = (
-        Matrix(rows[:n]),
-        Matrix(rows[n:-size]),
-        Matrix(rows[-size:]),
-    )  # [coordinates-orthogonal]
-    growth = (
-        hypot(*starmap(hypot, G)) * longest_row(old.Z) / (longest_row(Z) or 1)
-    )  # [coordinates-error]
-    return Coordinates(
-        Z, s, old.m, old.T @ G, Matrix(R) @ old.R, tails.T @ tails, growth
-    )  # [coordinates-orthogonal]
+    Z, tails, G = map(Matrix, (rows[:n], rows[n:-size], rows[-size:]))  # [coordinates-orthogonal]
+    T, P = old.T @ G, tails.T @ tails  # [coordinates-orthogonal]
+    error = hypot(*starmap(hypot, G)) * longest_row(old.Z)  # [coordinates-error]
+    growth = error / (longest_row(Z) or 1)  # [coordinates-error]
+    return Coordinates(Z, s, old.m, T, Matrix(R) @ old.R, P, growth)  # [coordinates-orthogonal]
 
 
 def longest_row(Z: Matrix) -> float:  # [coordinates-error]

@@ -51,25 +51,19 @@ def logistic_regression(given: Setting, y: Sequence[int], solver: str) -> Steps[
     plain, dependences = standardised(given.X, s, alpha, intercept), []  # [coordinates-scale]
     if not alpha and not is_far_from_dependent(plain):  # [coordinates-screen]
         dependences = dependent_columns(given.X, s, intercept)  # [logit-dependence]
-        given = replace(
-            given, dependent={each.column for each in dependences}
-        )  # [logit-dependence]
+        dependent = {each.column for each in dependences}  # [logit-dependence]
+        given = replace(given, dependent=dependent)
         plain = standardised(given.independent_columns, s, alpha, intercept)  # [logit-dependence]
-    coordinates = (
-        orthonormal(plain) if solver == "gradient" else conditioned(plain)
-    )  # [ascent-step] [coordinates-orthogonal]
+    prepare = orthonormal if solver == "gradient" else conditioned  # [ascent-step]
+    coordinates = prepare(plain)  # [coordinates-orthogonal]
     objective = negative_log_likelihood(coordinates, y)  # [logit-likelihood]
 
     def reported(rows: Matrix) -> Matrix:
         if len(rows) > 1:  # [softmax-reference]
             rows = with_first_class(rows, centred=alpha > 0)  # [softmax-reference]
-        if dependences:
-            full = (given.widened(row, 0.0) for row in rows)  # [logit-dependence]
-            shortest = (
-                rounded_least_norm(u, a, dependences) for *u, a in full
-            )  # [logit-dependence]
-            return Matrix((*w, b) for w, b in shortest)  # [logit-dependence]
-        return rows
+        return (
+            of_least_norm(rows, given, dependences) if dependences else rows
+        )  # [logit-dependence]
 
     def certify(rows: Matrix) -> GradientCertificate:  # [gradient-violation]
         return certify_logistic(given, y, reported(rows))
@@ -84,13 +78,11 @@ def logistic_regression(given: Setting, y: Sequence[int], solver: str) -> Steps[
         H = factorise(objective.hessian(minimum.point.f))  # [logit-standard-errors]
         if not maximum_is_near(H, minimum.point.g, coordinates):  # [separation-when]
             check()  # [separation-when]
-        errors = [
-            identified(row, given, dependences) for row in standard_errors(H, coordinates)
-        ]  # [logit-standard-errors]
+        errors = standard_errors(H, coordinates)  # [logit-standard-errors]
+        errors = [identified(row, given, dependences) for row in errors]  # [logit-dependence]
     require_optimal(minimum.certificate, solver)  # [gradient-violation]
-    return LogisticFit(
-        reported(minimum.coefficients), errors, dependences, minimum.certificate
-    )  # [softmax-reference]
+    coefficients = reported(minimum.coefficients)  # [softmax-reference] [logit-dependence]
+    return LogisticFit(coefficients, errors, dependences, minimum.certificate)
 
 
 def negative_log_likelihood(
@@ -137,6 +129,13 @@ def with_first_class(rows: Matrix, centred: bool) -> Matrix:
     return Matrix(subtract(row, middle) for row in rows)  # [softmax-penalty]
 
 
+def of_least_norm(rows: Matrix, given: Setting, dependences: Sequence[Dependence]) -> Matrix:
+    """Each row (w, b), spread over all the columns so that ‖w‖ is least."""
+    full = (given.widened(row, 0.0) for row in rows)  # [logit-dependence]
+    shortest = (rounded_least_norm(u, a, dependences) for *u, a in full)  # [logit-dependence]
+    return Matrix((*w, b) for w, b in shortest)  # [logit-dependence]
+
+
 def identified(
     errors: Sequence[float | None], given: Setting, dependences: Sequence[Dependence]
 ) -> list[float | None]:
@@ -144,6 +143,5 @@ def identified(
     confounded = {j for each in dependences for j in each.on}  # [logit-dependence]
     if any(each.intercept for each in dependences):  # [logit-dependence]
         confounded.add(len(given.X[0]))  # [logit-dependence]
-    return [
-        None if j in confounded else e for j, e in enumerate(given.widened(errors, None))
-    ]  # [logit-dependence]
+    errors = given.widened(errors, None)  # [logit-dependence]
+    return [None if j in confounded else e for j, e in enumerate(errors)]  # [logit-dependence]

@@ -69,10 +69,10 @@ def warm_start(objective: LinearObjective) -> tuple[Point, Factors]:
 
 def sample_of(objective: LinearObjective) -> LinearObjective:
     """J on every tenth row, with a slight ridge because a sample may be separated."""
-    Z, s = (
+    Z, s = (  # [newton-warm-start]
         Matrix(objective.Z[::STRIDE]),
         scale(STRIDE, objective.s[::STRIDE]),
-    )  # [newton-warm-start]
+    )
     P = plus(objective.P, diagonal([1 / len(Z)] * len(objective.P)))  # [newton-warm-start]
     y: Any = objective.y[::STRIDE]  # signs or classes, as the objective has them
     return replace(objective, Z=Z, y=y, s=s, P=P)

@@ -70,17 +70,17 @@ class SoftmaxObjective:
         return add_multiple(list(chain(*g)), 1, self.P @ theta)
 
     def hessian(self, f: Vector) -> Matrix:
-        p, classes = (
+        p, classes = (  # [softmax-probability]
             list(map(softmax, blocks(f, self.K))),
             range(1, self.K),
-        )  # [softmax-probability]
+        )
         H = {}
         for k, m in combinations_with_replacement(classes, 2):  # [softmax-hessian]
             h = [p_i[k] * (complement(p_i, k) if k == m else -p_i[m]) for p_i in p]
             H[k, m] = H[m, k] = weighted_gram(self.Z, list(map(mul, self.s, h)))
-        rows = (
+        rows = (  # [softmax-hessian]
             chain(*parts) for k in classes for parts in zip(*(H[k, m] for m in classes))
-        )  # [softmax-hessian]
+        )
         return plus(Matrix(rows), self.P)  # [softmax-hessian]
 
 
