@@ -25,6 +25,7 @@ _HOMES = {
     "estimators.neighbors": "KNeighborsClassifier KNeighborsRegressor",
     "estimators.trees": "C45Classifier ID3Classifier",
     "estimators.standardized": "Standardized",
+    "estimators.one_hot": "OneHot",
     "estimators.selection": "cross_validate grid_search",
     "formats.tables": "read_table",
     "formats.examples": "load_example",

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, fields
+from itertools import repeat
 from math import isfinite
+from operator import truediv
 from types import SimpleNamespace
 from typing import Any, Generic, Self, TypeVar
 
@@ -68,6 +70,7 @@ class Estimator(Generic[Model]):
         samples = as_samples(X)
         target, predicted = as_target(y, samples), self.predict(samples)
         weights = list(map(float, as_weights(sample_weight, samples)))
+        weights = list(map(truediv, weights, repeat(max(weights))))  # so that their sum is finite
         if self.is_classifier:
             return accuracy(target, predicted, weights)
         return r_squared(target.floats(samples), list(map(float, predicted)), weights)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Mapping, Set
 from decimal import Decimal
 from fractions import Fraction
+from numbers import Integral
 from typing import Any
 
 from refml.errors import InputError
@@ -49,7 +50,12 @@ def fraction(cell: Any) -> Fraction:
         raise InputError(f"{shown(cell)} is too close to zero for exact arithmetic")
     if isinstance(cell, int | float | Fraction | Decimal):
         return Fraction(cell)
-    return Fraction(cell.__index__() if hasattr(cell, "__index__") else float(cell))
+    return Fraction(int(cell) if isinstance(cell, Integral) else float(cell))
+
+
+def as_typed(value: Any) -> Fraction:
+    """A parameter as the decimal that was typed, so that C = 0.05 is 1/20."""
+    return Fraction(repr(float(value))) if isinstance(value, float) else fraction(value)
 
 
 def listed(values: Any, name: str) -> list[Any]:

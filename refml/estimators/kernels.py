@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import Any
 
 from refml.algorithms.kernels.kernel import (
@@ -26,7 +25,7 @@ from refml.algorithms.linalg.matrix import Matrix, quadratic_form
 from refml.algorithms.linalg.symmetric import negative_direction
 from refml.algorithms.linalg.vector import Real
 from refml.errors import IndefiniteKernelError, InputError
-from refml.estimators.cells import fraction, number_fault
+from refml.estimators.cells import as_typed, fraction, number_fault
 from refml.estimators.samples import Samples
 from refml.parameters import choice, number, shown
 from refml.text import figure
@@ -34,11 +33,6 @@ from refml.text import figure
 NAMES = ("rbf", "linear", "poly", "precomputed")
 PSD_TEST_ROWS = 1000  # the full test costs n³/6 operations
 SPOT_CHECK_ROWS = 200
-
-
-def as_typed(value: Any) -> Fraction:
-    """A parameter as the decimal that was typed, so that C = 0.05 is 1/20."""
-    return Fraction(repr(float(value))) if isinstance(value, float) else fraction(value)
 
 
 def resolve(params: dict[str, Any], X: Samples, weights: Sequence[float], exact: bool) -> Kernel:

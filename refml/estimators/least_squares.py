@@ -6,10 +6,10 @@ from fractions import Fraction
 from typing import Any
 
 from refml import parameters
-from refml.algorithms.linalg.dependence import Dependence, Kind, as_fraction
+from refml.algorithms.linalg.dependence import Kind, as_fraction
 from refml.algorithms.linalg.exact import Gram, design_gram, exact_dot, exact_vector
 from refml.algorithms.linalg.vector import Real
-from refml.algorithms.optimality.normal_equations import NormalCheck, check_normal_equations
+from refml.algorithms.optimality.normal_equations import check_normal_equations
 from refml.algorithms.regression.least_squares import least_squares
 from refml.algorithms.regression.least_squares_fast import decimal_least_squares
 from refml.algorithms.regression.least_squares_prediction import (
@@ -26,20 +26,14 @@ from refml.algorithms.steps import Steps
 from refml.errors import ConvergenceError, InputError
 from refml.estimators.arrays import Array
 from refml.estimators.base import Estimator
-from refml.estimators.cells import fraction
+from refml.estimators.cells import as_typed, fraction
+from refml.estimators.linear_certificate import LinearCertificate
 from refml.estimators.samples import Samples
 from refml.estimators.targets import Target
 
 FEW_COLUMNS = 8  # up to here, fractions are quick enough for every fit
 MAX_EXACT_COLUMNS = 40
-
-
-@dataclass(frozen=True)
-class LeastSquaresCertificate:
-    """The normal equations, checked on the rounded answer, and the dependences among columns."""
-
-    check: NormalCheck
-    dependences: tuple[Dependence, ...]
+UNKNOWN = Uncertainty(None, (), None)
 
 
 @dataclass(frozen=True)
@@ -48,10 +42,10 @@ class LinearModel:
 
     w: tuple[Real, ...]
     b: Real
-    remainders: tuple[float, ...]  # what rounding took from b and each wⱼ; empty for fractions
-    r_squared: Real
-    uncertainty: Uncertainty
-    certificate: LeastSquaresCertificate
+    remainders: tuple[float, ...] = ()  # what rounding took from b and each wⱼ
+    r_squared: Real | None = None
+    uncertainty: Uncertainty = UNKNOWN
+    certificate: LinearCertificate | None = None
 
 
 class LeastSquares(Estimator[LinearModel]):
@@ -101,7 +95,7 @@ class LeastSquares(Estimator[LinearModel]):
             () if exact else tuple(map(remainder, (fit.b, *fit.w))),
             kind(explained_share(G, fit)),
             uncertainty(fit, exact_dot(exact_vector(s), exact_vector([1] * len(s)))),
-            LeastSquaresCertificate(check, dependences),
+            LinearCertificate(check, dependences),
         )
 
     def predict(self, X: Any) -> Array[Any]:
@@ -111,8 +105,8 @@ class LeastSquares(Estimator[LinearModel]):
         v, predictions = (model.b, *model.w), Array[Real]()
         for i, x in enumerate(map(exact_values, samples)):
             try:
-                if model.remainders:
-                    predictions.append(rounded_prediction(v, model.remainders, x))
+                if isinstance(model.b, float):
+                    predictions.append(rounded_prediction(v, model.remainders or [0.0] * len(v), x))
                 else:
                     predictions.append(exact_prediction(v, x))
             except OverflowError:
@@ -135,12 +129,12 @@ class LeastSquares(Estimator[LinearModel]):
         return self.fitted.model.b
 
     @property
-    def r_squared_(self) -> Real:
+    def r_squared_(self) -> Real | None:
         """R² on the rows of the fit. Unlike `score`, it is about zero if there is no intercept."""
         return self.fitted.model.r_squared
 
     @property
-    def certificate_(self) -> LeastSquaresCertificate:
+    def certificate_(self) -> LinearCertificate | None:
         return self.fitted.model.certificate
 
 
@@ -164,9 +158,10 @@ class LinearRegression(LeastSquares):
     exact: bool = False
 
     @property
-    def rank_(self) -> int:
+    def rank_(self) -> int | None:
         """The number of independent columns, the intercept aside."""
-        return len(self.coef_) - len(self.certificate_.dependences)
+        proof = self.certificate_
+        return len(self.coef_) - len(proof.dependences) if proof else None
 
     @property
     def standard_errors_(self) -> Array[float | None]:
@@ -200,7 +195,7 @@ class Ridge(LeastSquares):
 
     def penalty(self) -> Fraction:
         parameters.number("alpha", self.alpha, at_least=0)
-        alpha = fraction(self.alpha)
+        alpha = (as_typed if self.exact is True else fraction)(self.alpha)
         if alpha < 0:  # so slightly that its float is zero
             raise InputError(f"alpha must be ≥ 0, not {parameters.shown(self.alpha)}")
         return alpha

@@ -2,34 +2,25 @@
 
 from dataclasses import dataclass
 from itertools import compress
-from math import isfinite, nan
 from typing import Any
 
 from refml import parameters
-from refml.algorithms.linalg.dependence import Dependence
 from refml.algorithms.linalg.matrix import Matrix
 from refml.algorithms.linalg.vector import dot
-from refml.algorithms.optimality.gradient import GradientCertificate, Setting
+from refml.algorithms.optimality.gradient import Setting
 from refml.algorithms.regression.logistic import logistic_regression
 from refml.algorithms.regression.losses import sigmoid, softmax
 from refml.algorithms.selection.votes import winner
 from refml.algorithms.steps import Steps
 from refml.errors import InputError
 from refml.estimators.arrays import Array, flat_if_single
-from refml.estimators.base import Estimator
+from refml.estimators.base import Estimator, finite_scores
+from refml.estimators.linear_certificate import LinearCertificate
 from refml.estimators.samples import Samples
-from refml.estimators.targets import Target
+from refml.estimators.targets import Target, weighted_classes
 
 # A Newton step solves a system with one equation for each coefficient.
 MAX_COEFFICIENTS = 2000
-
-
-@dataclass(frozen=True)
-class LogisticCertificate:
-    """The gradient, checked on the answer as returned, and the dependences among columns."""
-
-    check: GradientCertificate
-    dependences: tuple[Dependence, ...]
 
 
 @dataclass(frozen=True)
@@ -38,9 +29,9 @@ class LogisticModel:
 
     classes: tuple[Any, ...]
     coefficients: tuple[tuple[float, ...], ...]
-    standard_errors: tuple[tuple[float | None, ...], ...]
-    log_likelihood: float
-    certificate: LogisticCertificate
+    standard_errors: tuple[tuple[float | None, ...], ...] = ((None,),)
+    log_likelihood: float | None = None
+    certificate: LinearCertificate | None = None
 
 
 @dataclass(eq=False)
@@ -70,7 +61,7 @@ class LogisticRegression(Estimator[LogisticModel]):
         tol = parameters.number("tol", self.tol, above=0, at_most=0.1)
         s = list(map(float, weights))
         rows = Matrix(compress(X.floats(), s))
-        classes, labels = weighted_classes(X, y, s)
+        classes, labels = weighted_classes(*y.classes(X), s)
         if (count := (len(classes) - 1) * (len(rows[0]) + 1)) > MAX_COEFFICIENTS:
             raise InputError(
                 f"{len(classes)} classes and {len(rows[0])} columns make {count} coefficients, "
@@ -85,22 +76,14 @@ class LogisticRegression(Estimator[LogisticModel]):
             tuple(tuple(map(float, row)) for row in fit.coefficients),
             tuple(map(tuple, [*unknown, *fit.errors])),
             -fit.certificate.loss,
-            LogisticCertificate(fit.certificate, tuple(fit.dependences)),
+            LinearCertificate(fit.certificate, tuple(fit.dependences)),
         )
 
     def scores(self, X: Any) -> list[list[float]]:
         """w·x + b for each row of X and each row of coefficients."""
         samples, coefficients = self.query(X), self.fitted.model.coefficients
-        scores = []
-        for i, x in enumerate(samples.floats()):
-            try:
-                f = [float(dot(row, (*x, 1.0))) for row in coefficients]
-            except (OverflowError, ValueError):
-                f = [nan]
-            if not all(map(isfinite, f)):
-                raise InputError(f"{samples.row_name(i)}: w·x + b is beyond the range of a float")
-            scores.append(f)
-        return scores
+        points = [(*x, 1.0) for x in samples.floats()]
+        return finite_scores(lambda x: [dot(row, x) for row in coefficients], points, samples)
 
     def decision_function(self, X: Any) -> Array[Any]:
         """The log-odds of the later of two classes; with more, a score for each class."""
@@ -139,25 +122,13 @@ class LogisticRegression(Estimator[LogisticModel]):
         return last_entries(self.fitted.model.standard_errors)
 
     @property
-    def log_likelihood_(self) -> float:
+    def log_likelihood_(self) -> float | None:
         """Σ sᵢ log p(yᵢ | xᵢ) on the rows of the fit, without the penalty."""
         return self.fitted.model.log_likelihood
 
     @property
-    def certificate_(self) -> LogisticCertificate:
+    def certificate_(self) -> LinearCertificate | None:
         return self.fitted.model.certificate
-
-
-def weighted_classes(X: Samples, y: Target, s: list[float]) -> tuple[list[Any], list[int]]:
-    """The classes that have weight, and the class of each row that has."""
-    classes, labels = y.classes(X)
-    labels = list(compress(labels, s))
-    index = {k: position for position, k in enumerate(sorted(set(labels)))}
-    if len(index) < 2:
-        only = parameters.shown(classes[labels[0]])
-        where = "" if len(classes) == 1 else " among the rows that have weight"
-        raise InputError(f"y has only one class{where}, {only}; a classifier needs two")
-    return [classes[k] for k in index], [index[k] for k in labels]
 
 
 def last_entries(rows: tuple[tuple[Any, ...], ...]) -> Any:

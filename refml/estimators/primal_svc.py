@@ -14,7 +14,7 @@ from refml.errors import InputError
 from refml.estimators.arrays import Array, flat_if_single
 from refml.estimators.base import Estimator, finite_scores
 from refml.estimators.samples import Samples
-from refml.estimators.support_vectors import cost
+from refml.estimators.support_vectors import row_costs
 from refml.estimators.targets import Target, as_target
 from refml.estimators.voting import VotingClassifier, class_factors, contested
 from refml.parameters import choice, number, shown
@@ -46,11 +46,11 @@ class PrimalSVC(VotingClassifier, Estimator[PrimalModel]):
     class_weight: Any = None
 
     def learn(self, X: Samples, y: Target, weights: list[Any]) -> Steps[PrimalModel]:
-        C, tol = cost(self.C, hard_margin=False), number("tol", self.tol, above=0, at_most=0.1)
+        C, tol = number("C", self.C, above=0), number("tol", self.tol, above=0, at_most=0.1)
         loss = choice("loss", self.loss, ("hinge", *SMOOTH_LOSSES))
         classes, labels = y.classes(X)
         factors = class_factors(self.class_weight, classes, labels, weights)
-        costs = [C * float(weight) * factors[label] for weight, label in zip(weights, labels)]
+        costs = row_costs(C, (float(s) * factors[label] for s, label in zip(weights, labels)), X)
         task = Task(LinearKernel(), X.floats(), list(map(float, labels)), costs)
         classes, pairs = contested(classes, labels, costs)
         planes = []

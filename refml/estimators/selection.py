@@ -15,7 +15,6 @@ from refml.algorithms.selection.folds import (
     pool,
     training_rows,
 )
-from refml.algorithms.selection.scaling import near_one
 from refml.algorithms.selection.scores import accuracy, r_squared
 from refml.errors import InputError, RefmlError
 from refml.estimators.base import Estimator
@@ -132,7 +131,7 @@ class _Trial:
         """Score the out-of-fold predictions, all together and fold by fold."""
         weights = list(map(float, self.weights or [1] * len(self.X)))
         truth = list(self.y) if is_classifier else self.y.floats(self.X)
-        measure = accuracy if is_classifier else _r_squared
+        measure = accuracy if is_classifier else r_squared
 
         def fold_score(fold: list[int]) -> float | None:
             values = {truth[i] for i in fold if weights[i]}
@@ -144,12 +143,6 @@ class _Trial:
         return CrossValidation(
             measure(truth, predicted, weights), fold_scores, predicted, self.folds
         )
-
-
-def _r_squared(y: Sequence[Any], predicted: Sequence[Any], weights: Sequence[Any]) -> float:
-    """R², in a unit that keeps the squares within the range of a float."""
-    values, _ = near_one([*y, *map(float, predicted)])
-    return r_squared(values[: len(y)], values[len(y) :], weights)
 
 
 def _prepare(

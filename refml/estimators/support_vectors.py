@@ -1,6 +1,6 @@
 """What `SVC` and `SVR` share: their parameters, their model and its attributes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from math import inf
@@ -19,7 +19,7 @@ from refml.errors import InputError
 from refml.estimators import kernels
 from refml.estimators.arrays import Array, flat_if_single
 from refml.estimators.base import Estimator, finite_scores
-from refml.estimators.cells import fraction
+from refml.estimators.cells import as_typed, fraction
 from refml.estimators.samples import Samples
 from refml.parameters import choice, flag, number
 
@@ -47,11 +47,13 @@ class SupportVectorModel:
         return not isinstance(self.machines[0].b, float)
 
 
-def cost(C: Any, hard_margin: bool) -> float:
-    """C, within a range that leaves room for its square; or ∞ where a hard margin makes sense."""
-    if number("C", C, above=0, infinite=hard_margin) == inf:
-        return inf
-    return number("C", C, at_least=1e-100, at_most=1e100)
+def row_costs(C: Real, shares: Iterable[Real], X: Samples) -> list[Real]:
+    """C times each row's share: 0, ∞, or within a range that leaves room for its square."""
+    costs = [share and C * share for share in shares]
+    for i, cost in enumerate(costs):
+        if cost and inf > C and not 1e-100 <= cost <= 1e100:
+            raise InputError(f"{X.row_name(i)}: C times the weight must be from 1e-100 to 1e100")
+    return costs
 
 
 def gather(
@@ -103,13 +105,13 @@ class SupportVectorEstimator(Estimator[SupportVectorModel]):
 
         Row i costs C times its weight times its factor; a row that costs nothing is left out later.
         """
-        C = cost(self.C, hard_margin=self.is_classifier)
+        C = number("C", self.C, above=0, infinite=self.is_classifier)
         tasks = []
         for exact in [False, True] if flag("exact", self.exact) else [False]:
             convert = fraction if exact else float
-            C_here = kernels.as_typed(self.C) if exact and inf > C else C
+            C_here = as_typed(self.C) if exact and inf > C else C
             shares = [convert(w) * convert(factor) for w, factor in zip(weights, factors)]
-            costs = [share and C_here * share for share in shares]
+            costs = row_costs(C_here, shares, X)
             kernel = kernels.resolve(self.get_params(), X, list(map(float, weights)), exact)
             tasks.append(
                 Task(kernel, kernels.points(kernel, X, exact), list(map(convert, y)), costs)

@@ -8,6 +8,7 @@ from refml.algorithms.steps import Steps
 from refml.algorithms.svm.machine import train
 from refml.estimators import kernels
 from refml.estimators.arrays import Array
+from refml.estimators.cells import as_typed
 from refml.estimators.samples import Samples
 from refml.estimators.support_vectors import SupportVectorEstimator, SupportVectorModel, gather
 from refml.estimators.targets import Target
@@ -31,7 +32,7 @@ class SVR(SupportVectorEstimator):
 
     def learn(self, X: Samples, y: Target, weights: list[Any]) -> Steps[SupportVectorModel]:
         epsilons: list[Real] = [number("epsilon", self.epsilon, at_least=0)]
-        epsilons.append(kernels.as_typed(self.epsilon))
+        epsilons.append(as_typed(self.epsilon))
         y.floats(X)
         tasks = self.tasks(X, y, weights, [1] * len(X))
         settings = self.settings(tasks[0].kernel)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import compress
 from typing import Any
 
 from refml.errors import InputError
@@ -93,6 +94,19 @@ def as_weights(sample_weight: Any, X: Samples) -> list[Any]:
     if not any(map(float, weights)):
         raise InputError("every sample_weight is zero")
     return weights
+
+
+def weighted_classes(
+    classes: list[Any], labels: list[int], weights: Sequence[Any]
+) -> tuple[list[Any], list[int]]:
+    """The classes that have weight, two or more, and the class of each row that has."""
+    labels = list(compress(labels, weights))
+    index = {k: position for position, k in enumerate(sorted(set(labels)))}
+    if len(index) < 2:
+        only = f"only one class, {shown(classes[labels[0]])}" if labels else "no class"
+        where = "" if len(classes) == 1 else ", among the rows that have weight"
+        raise InputError(f"y has {only}{where}; a classifier needs two")
+    return [classes[k] for k in index], [index[k] for k in labels]
 
 
 def _plain(value: Any) -> Any:

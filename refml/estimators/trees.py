@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from types import SimpleNamespace
 from typing import Any
 
 from refml.algorithms.steps import Steps
@@ -76,10 +75,9 @@ class TreeClassifier(Estimator[TreeModel]):
         """The nodes, in preorder."""
         return self.fitted.model.nodes
 
-    def __sklearn_tags__(self) -> SimpleNamespace:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
-        return tags
+    @property
+    def takes_missing_values(self) -> bool:
+        return True
 
 
 @dataclass(eq=False)

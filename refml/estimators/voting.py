@@ -9,9 +9,9 @@ from refml.algorithms.linalg.vector import Real
 from refml.algorithms.selection.votes import winner
 from refml.algorithms.svm.one_against_one import Contest, class_scores, contests, votes
 from refml.errors import InputError
-from refml.estimators import kernels
 from refml.estimators.arrays import Array
-from refml.estimators.cells import fraction
+from refml.estimators.cells import as_typed, fraction
+from refml.estimators.targets import weighted_classes
 from refml.parameters import number, shown
 
 
@@ -40,14 +40,9 @@ def contested(
 ) -> tuple[list[Any], list[Contest]]:
     """The classes that have rows of some weight, and the contests among those rows."""
     rows = [i for i, cost in enumerate(costs) if cost]
-    present = {label: k for k, label in enumerate(sorted({labels[i] for i in rows}))}
-    if len(present) < 2:
-        only = f"only the class {shown(classes[labels[rows[0]]])}" if rows else "no class"
-        weighted = " with any weight" if len(classes) > 1 else ""
-        raise InputError(f"y has {only}{weighted}; a classifier needs two or more")
-    pairs = contests([present[labels[i]] for i in rows], len(present))
-    pairs = [replace(contest, rows=[rows[i] for i in contest.rows]) for contest in pairs]
-    return [classes[label] for label in present], pairs
+    classes, labels = weighted_classes(classes, labels, costs)
+    pairs = contests(labels, len(classes))
+    return classes, [replace(contest, rows=[rows[i] for i in contest.rows]) for contest in pairs]
 
 
 def class_factors(
@@ -69,4 +64,4 @@ def class_factors(
         # A fold may lack a class, so a stray key is a mistake only if a class goes without.
         if label not in classes and any(c not in class_weight for c in classes):
             raise InputError(f"class_weight names {shown(label)}, but y has {shown(classes)}")
-    return [kernels.as_typed(class_weight.get(label, 1)) for label in classes]
+    return [as_typed(class_weight.get(label, 1)) for label in classes]

@@ -80,6 +80,10 @@ class Wrapper(Estimator[Model]):
         return require_estimator(self.estimator).is_classifier
 
     @property
+    def takes_exact_values(self) -> bool:
+        return require_estimator(self.estimator).takes_exact_values
+
+    @property
     def is_pairwise(self) -> bool:
         return require_estimator(self.estimator).is_pairwise
 

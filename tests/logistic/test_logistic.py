@@ -252,7 +252,7 @@ def test_ordinary_data_needs_no_exact_work(seed, K):
         ({"fit_intercept": "no"}, [[0], [1]], [0, 1], None, "fit_intercept"),
         ({}, [[0], [math.nan]], [0, 1], None, "row 1, column 0"),
         ({}, [[0], [1]], [1, 1], None, "one class"),
-        ({}, [[0], [1]], [0, 1], [0, 1], "one class among the rows that have weight"),
+        ({}, [[0], [1]], [0, 1], [0, 1], "one class, 1, among the rows that have weight"),
         ({}, [[-1.7e308], [1.7e308]], [0, 1], None, "overflow"),
         ({}, [[0] * 2000] * 2, [0, 1], None, "limit is 2000"),
     ],

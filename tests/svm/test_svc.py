@@ -274,7 +274,7 @@ def test_numbers_of_any_type_and_pickling():
         ({}, [[1, 2], [3, inf]], [0, 1], "row 1, column 1: inf is not finite"),
         ({}, [[1, 2], [3, "4"]], [0, 1], "row 1, column 1: '4' is text"),
         ({}, [1, 2], [0, 1], "row 0 of X must be a sequence"),
-        ({}, [[1], [2]], [0, 0], "only the class 0"),
+        ({}, [[1], [2]], [0, 0], "only one class, 0"),
         ({}, [[1], [2]], [0], "2 rows but y has 1"),
         ({}, [[1], [2]], [0, 0.5], "row 1 of y: 0.5 is not a class"),
         ({}, ["ab", "cd"], [0, 1], "SubsequenceKernel"),

@@ -1,8 +1,9 @@
 """How well predictions agree with the truth."""
 
 from collections.abc import Sequence
+from math import hypot, sqrt
 
-from refml.algorithms.linalg.vector import Vector, dot, subtract, total, variance
+from refml.algorithms.linalg.vector import Vector, mean, scale, subtract, total
 
 
 def accuracy(y: Sequence[object], predicted: Sequence[object], weights: Vector) -> float:
@@ -11,12 +12,18 @@ def accuracy(y: Sequence[object], predicted: Sequence[object], weights: Vector) 
     return float(right / total(weights))  # [score-accuracy]
 
 
-def mean_squared_error(y: Vector, predicted: Vector, weights: Vector) -> float:  # [score-mse]
-    """The weighted mean of the squared residuals."""
-    return float(dot(weights, [r * r for r in subtract(y, predicted)]) / total(weights))
+def root_mean_square(v: Vector, weights: Vector) -> float:  # [score-rms]
+    """√(Σ sᵢvᵢ² / Σ sᵢ). `hypot` neither overflows nor underflows on the way."""
+    whole = total(weights)
+    return hypot(*(sqrt(s / whole) * v_i for s, v_i in zip(weights, v)))
 
 
-def r_squared(y: Vector, predicted: Vector, weights: Vector) -> float:  # [score-r-squared]
+def r_squared(y: Vector, predicted: Vector, weights: Vector) -> float:
     """The share of the variance of y that the predictions explain."""
-    error, spread = mean_squared_error(y, predicted, weights), float(variance(y, weights))
-    return 1 - error / spread if spread else float(error == 0)
+    y, predicted = scale(0.25, y), scale(0.25, predicted)  # [score-r-squared]
+    centre = mean(y, scale(1 / total(weights), weights))  # [score-r-squared]
+    spread = root_mean_square([y_i - centre for y_i in y], weights)  # [score-r-squared]
+    error = root_mean_square(subtract(y, predicted), weights)  # [score-r-squared]
+    return (
+        1 - (error / spread) * (error / spread) if spread else float(error == 0)
+    )  # [score-r-squared]

@@ -1,6 +1,7 @@
 """Block SMO: many pair steps within a few multipliers, then one update of all the errors."""
 
 from dataclasses import dataclass
+from heapq import nlargest, nsmallest
 from operator import add
 
 from refml.algorithms.linalg.vector import Real, Vector
@@ -17,11 +18,11 @@ STEPS_PER_BLOCK = 200  # [block-solve]
 
 @dataclass(frozen=True)
 class BlockStep:
-    """`pair_steps` steps within one block changed the multipliers in `moved` by these amounts."""
+    """`pair_steps` steps within one block left its multipliers at `beta`."""
 
     violation: Real
     pair_steps: int
-    moved: dict[int, Real]
+    beta: dict[int, Real]
 
 
 def block_smo(
@@ -32,26 +33,28 @@ def block_smo(
     carried: list[int] = []
 
     while steps < max_steps:  # [smo-stop]
-        lowest = sorted(problem.can_rise(beta), key=E.__getitem__)  # [block-members]
-        highest = sorted(problem.can_fall(beta), key=E.__getitem__, reverse=True)  # [block-members]
+        rising, falling = problem.can_rise(beta), problem.can_fall(beta)  # [smo-movable]
+        lowest = nsmallest(NEWCOMERS, rising, key=E.__getitem__)  # [block-members]
+        highest = nlargest(NEWCOMERS, falling, key=E.__getitem__)  # [block-members]
         violation = E[highest[0]] - E[lowest[0]]  # [smo-violation]
         if violation <= tol:  # [smo-stop]
             break
-        block = sorted({*lowest[:NEWCOMERS], *highest[:NEWCOMERS], *carried})  # [block-members]
+        block = sorted({*lowest, *highest, *carried})  # [block-members]
 
         part, here = restrict(problem, beta, E, block)  # [block-solve]
         aim = max(tol, SHRINK * violation)  # [block-solve]
         there = drain(smo(part, here, aim, STEPS_PER_BLOCK, choose))  # [block-solve]
 
-        moved = {i: new - beta[i] for i, new in zip(block, there.beta) if new != beta[i]}
+        solved = dict(zip(block, there.beta))  # [block-solve]
+        moved = {i: new - beta[i] for i, new in solved.items() if new != beta[i]}
         E = list(map(add, E, problem.K.times(moved)))  # [block-error-update]
-        for i, new in zip(block, there.beta):  # [block-solve]
+        for i, new in solved.items():  # [block-solve]
             beta[i] = new
         still_free = [block[k] for k in part.free(there.beta)]  # [block-members]
         carried = sorted(still_free, key=lambda i: i in carried)[:CARRIED]  # [block-members]
 
         steps += there.pair_steps
-        yield BlockStep(violation, there.pair_steps, moved)
+        yield BlockStep(violation, there.pair_steps, solved)
 
     return Iterate(beta, E, start.pair_steps + steps)  # [smo-stop]
 

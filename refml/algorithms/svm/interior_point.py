@@ -64,8 +64,8 @@ def interior_point(problem: Dual, tol: Real) -> Steps[Solution]:
         mu = here.mu()
         D = [1 / (u / s + v / r) for s, r, u, v in zip(*here.parts()[1:])]  # [interior-system]
         system = NewtonSystem(problem, A, D, normal_factors(A, D))  # [interior-system]
-        zeros = [0.0] * len(D)
-        predictor = system.direction(here, zeros, zeros)  # [interior-predictor]
+        shortfall, zeros = subtract(problem.t, A @ here.z), [0.0] * len(D)
+        predictor = system.direction(here, shortfall, zeros, zeros)  # [interior-predictor]
         sigma = (here.plus(reach(here, predictor), predictor).mu() / mu) ** 3
 
         earlier, sides = sides, list(map(side, predictor.s, here.s, here.r))  # [interior-sides]
@@ -77,7 +77,7 @@ def interior_point(problem: Dual, tol: Real) -> Steps[Solution]:
 
         aim_u = [sigma * mu - ds * du for ds, du in zip(predictor.s, predictor.u)]
         aim_v = [sigma * mu - dr * dv for dr, dv in zip(predictor.r, predictor.v)]
-        corrector = system.direction(here, aim_u, aim_v)  # [interior-corrector]
+        corrector = system.direction(here, shortfall, aim_u, aim_v)  # [interior-corrector]
         length = TO_BOUNDARY * reach(here, corrector)  # [interior-step-length]
         here = here.plus(length, corrector)
         yield InteriorStep(mu, sigma, length, here.z)
@@ -88,7 +88,7 @@ def interior_point(problem: Dual, tol: Real) -> Steps[Solution]:
 def start(problem: Dual, size: int) -> Point:  # [interior-start]
     """The middle of the box, with z = 0."""
     half = [(upper - lower) / 2 for lower, upper in zip(problem.lower, problem.upper)]
-    u, v = ([max(sign * t, 0) + problem.unit for t in problem.t] for sign in (-1, 1))
+    u, v = ([max(sign * t, 0) + 3 * problem.unit for t in problem.t] for sign in (-1, 1))
     return Point([0.0] * size, half, half, u, v)
 
 
@@ -114,12 +114,12 @@ class NewtonSystem:
         dz = self.factors.solve(subtract(pull, [*z[:-1], 0.0]))  # [interior-system]
         return dz, list(map(mul, D, subtract(q, A @ dz)))  # [interior-system]
 
-    def direction(self, here: Point, aim_u: Vector, aim_v: Vector) -> Point:
-        """The Newton step that would bring the products su and rv to their aims."""
+    def direction(self, here: Point, shortfall: Vector, aim_u: Vector, aim_v: Vector) -> Point:
+        """The Newton step that brings su and rv to their aims; `shortfall` is t − Az."""
         z, s, r, u, v = here.parts()  # [interior-direction]
         q = [  # [interior-direction]
-            t - f + a_u / s_i - a_v / r_i
-            for t, f, a_u, s_i, a_v, r_i in zip(self.problem.t, self.A @ z, aim_u, s, aim_v, r)
+            e + a_u / s_i - a_v / r_i
+            for e, a_u, s_i, a_v, r_i in zip(shortfall, aim_u, s, aim_v, r)
         ]
         dz, ds = self.solve(z, multipliers(self.problem, here), q)  # [interior-direction]
         dr = [-d for d in ds]  # [interior-direction]
@@ -153,7 +153,9 @@ def crossover(system: NewtonSystem, here: Point, sides: list[int], tol: Real) ->
     """Put the bound multipliers on their bounds, and the free rows on their margins."""
     problem, A, z = system.problem, system.A, here.z
     box = zip(multipliers(problem, here), problem.upper, problem.lower)  # [interior-crossover]
-    beta = [choices[where] for choices, where in zip(box, sides)]  # [interior-crossover]
+    beta = problem.tidy(
+        [choices[where] for choices, where in zip(box, sides)]
+    )  # [interior-crossover]
     D = [0.0 if where else d for d, where in zip(system.D, sides)]  # [interior-crossover]
     on_face = NewtonSystem(problem, A, D, normal_factors(A, D))  # [interior-crossover]
     for _ in range(REFINEMENTS):  # [interior-crossover]

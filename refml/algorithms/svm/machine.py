@@ -66,6 +66,7 @@ def train(settings: Settings, task: Task, in_fractions: Task | None = None) -> S
     solution = yield from solve(posed.problem, settings)  # [svm-accept]
     if in_fractions:
         rounded, posed = posed.problem, pose(in_fractions)  # [exact-start]
+        yield posed
         solution = yield from solve_exactly(posed.problem, rounded, solution.beta)  # [exact-start]
     require_certified(solution.certificate)  # [svm-accept]
     return machine(posed, solution, len(task.y))  # [svm-decision]

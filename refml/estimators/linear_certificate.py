@@ -1,0 +1,27 @@
+"""The certificate of least squares and of logistic regression."""
+
+from dataclasses import dataclass
+
+from refml.algorithms.linalg.dependence import Dependence
+from refml.algorithms.optimality.gradient import GradientCertificate
+from refml.algorithms.optimality.normal_equations import NormalCheck
+
+
+@dataclass(frozen=True)
+class LinearCertificate:
+    """The optimality conditions, checked on the answer as returned, and any dependent columns."""
+
+    check: NormalCheck | GradientCertificate
+    dependences: tuple[Dependence, ...]
+
+    @property
+    def violation(self) -> float:
+        return self.check.violation
+
+    @property
+    def tolerance(self) -> float:
+        return self.check.tolerance
+
+    @property
+    def holds(self) -> bool:
+        return self.check.holds
