@@ -1,8 +1,11 @@
 import os
+import shlex
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+from refml.cli.main import main
 
 settings.register_profile(
     "seeded",
@@ -22,3 +25,20 @@ def reference_data():
     if not folder:
         pytest.skip("REFML_REFERENCE_DATA is not set")
     return Path(folder)
+
+
+@pytest.fixture
+def refml(capsys, tmp_path, monkeypatch):
+    """Run a command line in an empty folder; give its output, or its errors if it is to fail."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(line, status=0):
+        try:
+            code = main(shlex.split(line))
+        except SystemExit as exit:
+            code = exit.code
+        out, err = capsys.readouterr()
+        assert code == status, err
+        return err if status else out
+
+    return run

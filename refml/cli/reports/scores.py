@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from math import sqrt
 from typing import TYPE_CHECKING, Any
 
-from refml.algorithms.selection.scores import mean_squared_error, r_squared
+from refml.algorithms.linalg.vector import subtract
+from refml.algorithms.selection.scores import r_squared, root_mean_square
 from refml.cli.reports.section import Section
 from refml.estimators.base import Estimator
 from refml.estimators.samples import Samples
@@ -53,7 +53,7 @@ def _agreement(
 ) -> tuple[list[Block], dict[str, Any]]:
     if not estimator.is_classifier:
         truth, guess, ones = list(map(float, y)), list(map(float, predicted)), [1.0] * len(y)
-        r2, rmse = r_squared(truth, guess, ones), sqrt(mean_squared_error(truth, guess, ones))
+        r2, rmse = r_squared(truth, guess, ones), root_mean_square(subtract(truth, guess), ones)
         line = f"R² {figure(r2)}, root mean squared error {figure(rmse)}"
         return [line], {"r_squared": r2, "rmse": rmse}
     counts = Counter(zip(y, predicted))

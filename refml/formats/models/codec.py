@@ -39,14 +39,14 @@ class ModelCodec(Codec):
     def write(self, value: Any) -> Any:
         if isinstance(value, Estimator):
             return self._write_estimator(value)
-        if isinstance(value, Kernel) or callable(value):
+        if isinstance(value, Kernel):
             name = next((name for name, kind in KERNELS.items() if type(value) is kind), None)
             if name is None:
                 raise InputError(
                     "a model file holds no code, so a kernel of your own cannot be saved; "
                     "pickle the model, or use a precomputed kernel"
                 )
-            return {"kernel": name, **super().write(value)}
+            return {"type": name, **super().write(value)}
         return super().write(value)
 
     def read(self, kind: Any, value: Any, place: str) -> Any:
@@ -100,11 +100,11 @@ class ModelCodec(Codec):
         return estimator
 
     def _kernel(self, value: Any, place: str) -> Any:
-        name = value.get("kernel") if isinstance(value, dict) else None
+        name = value.get("type") if isinstance(value, dict) else None
         if name not in list(KERNELS):
-            fail(place, f'must be a kernel, with "kernel" one of {", ".join(KERNELS)}')
-        settings = {key: item for key, item in value.items() if key != "kernel"}
-        kind = KERNELS[value["kernel"]]
+            fail(place, f"must be a kernel, with a type among {', '.join(KERNELS)}")
+        settings = {key: item for key, item in value.items() if key != "type"}
+        kind = KERNELS[value["type"]]
         require_keys(settings, list(get_type_hints(kind)), settings, place)  # no defaults here
         return self.record(kind, settings, place)
 
@@ -117,7 +117,8 @@ class ModelCodec(Codec):
             return {"pairs": [self.write_param(pair) for pair in value.items()]}
         if isinstance(value, Iterable) and not isinstance(value, str):
             return list(map(self.write_param, value))
-        return self.write(value)
+        is_function = callable(value) and not isinstance(value, Kernel)
+        return self.write(kernel.FunctionKernel(value) if is_function else value)
 
     def _param(self, value: Any, place: str) -> Any:
         if isinstance(value, list):

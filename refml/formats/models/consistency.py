@@ -1,6 +1,7 @@
 """Do the parts of a loaded model fit together? Their types have been checked already."""
 
 import math
+import sys
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from typing import Any
@@ -108,6 +109,8 @@ def _neighbors(estimator: Estimator[Any]) -> Rules:
         yield from _classes(model.classes, fewest=1)
         indices = all(type(t) is int and 0 <= t < len(model.classes) for t in model.targets)
         yield indices, "each target must be the index of a class"
+    else:
+        yield all(abs(t) <= sys.float_info.max for t in model.targets), "a target is too large"
 
 
 def _tree(estimator: Estimator[Any]) -> Rules:

@@ -61,7 +61,7 @@ class Codec:
             return number
         if kind is Fraction and isinstance(value, str) and (m := _NUMBER_AS_TEXT.fullmatch(value)):
             return Fraction(int(Decimal(m[1])), int(Decimal(m[2] or 1)))
-        if type(value) is kind:
+        if type(value) is kind is not float:
             return value
         fail(place, f"must be {_described(kind)}, not {shown(value)}")
 
@@ -88,11 +88,11 @@ class Codec:
     def _items(self, origin: type, kinds: tuple[Any, ...], value: Any, place: str) -> Any:
         if not isinstance(value, list):
             fail(place, f"must be a list, not {shown(value)}")
-        container = list if origin is list else tuple
+        container = tuple if origin is tuple else list
         if origin is tuple and kinds[-1] is not ...:
             if len(value) != len(kinds):
                 fail(place, f"must have {len(kinds)} items, not {len(value)}")
-        elif float in (kinds[0], *get_args(kinds[0])) and _all_finite_floats(value):
+        elif kinds[0] in (float, float | Fraction) and _all_finite_floats(value):
             return container(value)
         else:
             kinds = kinds[:1] * len(value)

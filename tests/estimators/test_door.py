@@ -1,0 +1,92 @@
+"""What every estimator promises, whatever it is given."""
+
+import contextlib
+import random
+from decimal import Decimal
+from fractions import Fraction
+from math import inf, nan
+
+import pytest
+
+import refml
+from refml import SVC, InputError, RefmlError, Standardized
+from refml.estimators.samples import Samples
+from tests.models.zoo import ZOO, answers, fitted
+
+CELLS = [None, nan, inf, -inf, True, 0, -1, 3, 0.5, 1e308, -1e308, 1e150, 1e-150, 5e-324, 10**400]
+CELLS += ["", "x", "1", b"1", 1j, Decimal("NaN"), Decimal("1e-999"), Fraction(1, 3), [], [1], {}]
+VALUES = [
+    *CELLS,
+    "auto",
+    "linear",
+    "balanced",
+    {0: 0},
+    {"a": nan},
+    [[1, 2]],
+    ["a", "a"],
+    len,
+    object(),
+]
+
+
+def spoiled(rng, rows):
+    """The rows with one of them, or one cell, or all of them replaced."""
+    rows, i = (
+        [list(row) if isinstance(row, list) else row for row in rows],
+        rng.randrange(len(rows)),
+    )
+    if rng.random() < 0.15:
+        return rng.choice(VALUES)
+    if isinstance(rows[i], list) and rng.random() < 0.8:
+        rows[i][rng.randrange(len(rows[i]))] = rng.choice(CELLS)
+    else:
+        rows[i] = rng.choice(CELLS)
+    return rows
+
+
+@pytest.mark.parametrize("name", ZOO)
+def test_fuzzed_arguments_raise_only_refml_errors(name, rounds=60):
+    (estimator, X, y), rng, refused = ZOO[name], random.Random(name), 0
+    sound, _ = fitted(name)
+    for _ in range(rounds):
+        model, arguments = estimator.clone(), [X, y, [1] * len(y)]
+        try:
+            if (which := rng.randrange(4)) < 3:
+                arguments[which] = spoiled(rng, arguments[which])
+            else:
+                model.set_params(**{rng.choice(list(model.get_params())): rng.choice(VALUES)})
+            assert len(answers(model.fit(*arguments), X)[0]) == len(X)
+        except RefmlError:
+            refused += 1
+        for call in (lambda X, *_: answers(sound, X), sound.score):
+            with contextlib.suppress(RefmlError):
+                call(*arguments)
+    assert refused > rounds / 4
+
+
+@pytest.mark.parametrize("name", ZOO)
+def test_a_failed_fit_changes_nothing(name):
+    model, X = fitted(name)
+    before = answers(model, X)
+    with pytest.raises(InputError):
+        model.fit(X, [None] * len(X))
+    assert answers(model, X) == before
+
+
+def test_columns_are_matched_by_name():
+    model = SVC(kernel="linear").fit(Samples([[0, 9], [2, 9]], ("a", "b")), [0, 1])
+    assert model.decision_function(Samples([[9, "x", 3]], ("b", "note", "a"))) == [2]
+    with pytest.raises(InputError, match="no column 'a'"):
+        model.predict(Samples([[9, 3]], ("b", "c")))
+
+
+def test_parameters():
+    model = Standardized(SVC()).set_params(estimator__C=3)
+    assert model.get_params()["estimator__C"] == model.clone().estimator.C == 3
+    assert not hasattr(model.estimator, "coef_")
+    with pytest.raises(InputError, match="no parameter 'c'"):
+        model.set_params(c=1)
+
+
+def test_every_public_name_exists_and_is_documented():
+    assert all(getattr(refml, name).__doc__ for name in refml.__all__)

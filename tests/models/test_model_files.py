@@ -1,0 +1,178 @@
+import contextlib
+import copy
+import json
+import pickle
+import random
+from pathlib import Path
+
+import pytest
+
+from refml import SVC, ID3Classifier, InputError, RefmlError, load, save
+from refml.estimators.catalogue import MODELS, WRAPPERS, layers
+from refml.formats.models import from_text
+from refml.tracing.formulas import SPEC
+from tests.models.zoo import ZOO, answers, fitted
+
+# Files that a release wrote. They are never rewritten: every later release must open them.
+STORED = Path(__file__).with_name("stored")
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "model.json"
+
+
+def test_the_zoo_has_every_estimator():
+    kinds = {type(layer).__name__ for name in ZOO for layer in layers(fitted(name)[0])}
+    assert kinds == {*MODELS.values(), *WRAPPERS}
+
+
+@pytest.mark.parametrize("name", ZOO)
+def test_round_trip(name, path):
+    model, X = fitted(name)
+    save(model, path)
+    text, loaded = path.read_text(encoding="utf-8"), load(path)
+    assert repr(answers(loaded, X)) == repr(answers(model, X))
+    assert layers(loaded)[-1].fitted == layers(model)[-1].fitted
+    assert answers(pickle.loads(pickle.dumps(loaded)), X) == answers(model, X)
+    save(loaded, path)
+    strictly = json.loads(text, parse_constant=pytest.fail)  # NaN and Infinity are not JSON
+    assert json.loads(path.read_text(encoding="utf-8")) == strictly
+
+
+@pytest.mark.parametrize("name", ZOO)
+def test_stored_files_of_version_1_open(name):
+    model, X = fitted(name)
+    stored = load(STORED / "version-1" / f"{name}.json")
+    assert layers(stored)[-1].get_params().items() <= layers(model)[-1].get_params().items()
+    for old, new in zip(answers(stored, X), answers(model, X), strict=True):
+        assert all(a == b or a == pytest.approx(b, abs=1e-7) for a, b in zip(old, new, strict=True))
+
+
+def test_parameters_changed_after_the_fit_are_not_saved(path):
+    save(SVC(C=2).fit([[0], [1]], [0, 1]).set_params(C=7), path)
+    assert load(path).C == 2
+
+
+def test_a_deep_tree(path):
+    X, y = [[i] for i in range(1500)], [0, 1] * 750
+    save(ID3Classifier().fit(X, y), path)
+    assert load(path).get_depth() == 1499
+    assert load(path).predict(X[-4:]) == y[-4:]
+
+
+def test_code_is_not_saved(path):
+    with pytest.raises(InputError, match="holds no code"):
+        save(SVC(kernel=lambda x, z: x[0] * z[0]).fit([[0], [1]], [0, 1]), path)
+    assert not path.exists()
+
+
+def test_an_interrupted_write_leaves_the_old_file(path, monkeypatch):
+    path.write_text("old")
+
+    def interrupt(_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("os.fsync", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        save(fitted("svc")[0], path)
+    assert [(each, each.read_text()) for each in path.parent.iterdir()] == [(path, "old")]
+
+
+@pytest.mark.parametrize(
+    ("edit", "message"),
+    [
+        (lambda text: text[:200], "cut short"),
+        (lambda text: text.replace('"version": 1', '"version": 2'), "version 2.*upgrade refml"),
+        (lambda text: "[]", "not a refml model"),
+        (lambda text: "[" * 100_000, "nested too deeply"),
+        (lambda text: text.replace('"SVC"', '"os.system"'), "estimator must be one of"),
+        (lambda text: text.replace('"rows"', '"raws"'), "model lacks 'rows'"),
+        (lambda text: text.replace('"width": 2', '"width": 3'), "a vector must be 3 numbers"),
+        (lambda text: text.replace("[0.5, 3.0]", "[0.5, NaN]"), r"model.vectors\[0\]\[1\] must be"),
+        (lambda text: text.replace('"support": [', '"support": [99, '), "support must be below"),
+        (lambda text: text.replace('"b", "c"]', '"b"]'), "there must be 1 machine"),
+    ],
+)
+def test_damage_is_named(path, edit, message):
+    save(fitted("svc")[0], path)
+    path.write_text(edit(path.read_text()))
+    with pytest.raises(InputError, match=message):
+        load(path)
+
+
+def test_a_pickle_is_refused(path):
+    path.write_bytes(pickle.dumps(fitted("svc")[0]))
+    with pytest.raises(InputError, match="pickle is never loaded"):
+        load(path)
+
+
+JUNK = [None, True, 0, -1, 1, 2, 10**400, 0.0, 1e308, -1e308, 5e-324, "", "x", "inf", "1/0", "1/3"]
+JUNK += [[], [[]], [1], ["a"], {}, {"type": "linear"}, {"number": "inf"}, {"pairs": [[[], 1]]}]
+
+
+def places(value):
+    """Every container in a JSON value, with each of its keys."""
+    for key in value if isinstance(value, dict) else range(len(value)):
+        yield value, key
+        if isinstance(value[key], dict | list):
+            yield from places(value[key])
+
+
+@pytest.mark.parametrize("name", ZOO)
+def test_fuzzed_files_raise_only_refml_errors(name, path, rounds=150):
+    (model, X), rng, refused = fitted(name), random.Random(name), 0
+    save(model, path)
+    for _ in range(rounds):
+        document = json.loads(path.read_text(encoding="utf-8"))
+        container, key = rng.choice(list(places(document)))
+        if rng.random() < 0.2:
+            del container[key]
+        else:
+            container[key] = copy.deepcopy(rng.choice(JUNK))
+        try:
+            loaded, _ = from_text(json.dumps(document))
+        except InputError:
+            refused += 1
+            continue
+        with contextlib.suppress(RefmlError):
+            assert len(answers(loaded, X)[0]) == len(X)
+    assert refused > rounds / 3
+
+
+def test_the_example_in_the_spec_is_a_model():
+    chapter = (SPEC / "14-model-files.md").read_text(encoding="utf-8")
+    model, _ = from_text(chapter.split("```json")[1].split("```")[0])
+    assert model.decision_function([[4, 3]]) == [1.5]
+
+
+def names_in(value):
+    for container, key in places(value):
+        if isinstance(container, dict):
+            yield key
+
+
+@pytest.mark.parametrize("name", ZOO)
+def test_the_spec_names_every_field(name, path):
+    save(fitted(name)[0], path)
+    document = json.loads(path.read_text(encoding="utf-8"))
+    for container, key in list(places(document)):
+        if key in ("params", "certificate"):
+            container[key] = None
+    chapter = (SPEC / "14-model-files.md").read_text(encoding="utf-8")
+    assert not [key for key in names_in(document) if f"`{key}`" not in chapter]
+
+
+@pytest.mark.parametrize(
+    ("estimator", "model", "expected"),
+    [
+        ("Ridge", {"w": [2], "b": 1}, 7.0),
+        ("LogisticRegression", {"classes": ["a", "b"], "coefficients": [[1, -2]]}, "b"),
+        ("PrimalSVC", {"classes": ["a", "b"], "planes": [{"w": [1], "b": -4}]}, "a"),
+    ],
+)
+def test_a_port_may_leave_out_the_statistics(estimator, model, expected):
+    outer = {"format": "refml", "version": 1, "estimator": estimator, "params": {}, "width": 1}
+    loaded, _ = from_text(json.dumps(outer | {"model": model}))
+    assert repr(loaded.predict([[3]])) == repr([expected])
+    assert loaded.certificate_ is None
