@@ -11,6 +11,7 @@ from fractions import Fraction
 from typing import TypeAlias
 
 WIDTH = 100
+_TEX = str.maketrans({"‖": r"\Vert ", "²": "^2", "*": r"^\ast ", "ᵀ": r"^\top ", "½": r"\tfrac12 "})
 _CONTROLS = ("Cc", "Cs", "Zl", "Zp")
 
 
@@ -103,6 +104,7 @@ def _as_text(block: Block) -> str:
             return text
         case Working(slug, maths, remark):
             plain = re.sub(r"_\{(.*?)\}", lambda match: _subscript(match[1]), maths)
+            plain = plain.replace("^{-1}", "⁻¹")
             line = plain + (f"   {printable(remark)}" if remark else "")
             return f"  {line}{' ' * (70 - _width(line))}  [{slug}]"
     return _wrapped(printable(block))
@@ -174,4 +176,4 @@ def _escaped(value: object) -> str:
 def _tex(maths: str) -> str:
     maths = re.sub(r"(\d)e\+?(-?)0*(\d+)", r"\1×10^{\2\3}", maths)
     maths = re.sub(r"[A-Za-z]{3,}", r"\\mathrm{\g<0>}", maths).replace(",  ", r",\quad ")
-    return maths.replace("‖", r"\Vert ").replace("²", "^2").replace("*", r"^\ast ")
+    return maths.translate(_TEX)

@@ -1,0 +1,1 @@
+"""Explanations and pictures, built from the step records that a fit yields."""
