@@ -12,7 +12,7 @@ os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 os.environ.pop("OPENBLAS_CORETYPE", None)
 os.environ.pop("OPENBLAS_L2_SIZE", None)
 
-print("| Task | refml, s | Peer, s | Ratio | Target |\n|---|---|---|---|---|")
+print("| Task | Seconds | Against | Ratio | MB | Target |\n|---|--:|--:|--:|--:|---|")
 for path in sorted(Path(__file__).parent.glob("rows_*.py")):
     for row in import_module(f"tests.benchmarks.{path.stem}").ROWS:
         if all(word.lower() in f"{path.stem} {row.name}".lower() for word in sys.argv[1:]):
