@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property
-from operator import mul
+from operator import add, mul
 from typing import Self, overload
 
 from refml.algorithms.linalg.vector import Real, Vector, dot, like
@@ -40,7 +40,19 @@ class Matrix(tuple[tuple[Real, ...], ...]):
 
 def identity(n: int, kind: Real) -> Matrix:  # [matrix-identity]
     """I, of size n, in the same kind of number as `kind`."""
-    return Matrix([like(kind, i == j) for j in range(n)] for i in range(n))
+    return diagonal([like(kind, 1)] * n)
+
+
+def diagonal(v: Vector) -> Matrix:  # [matrix-identity]
+    """diag(v)."""
+    return Matrix(
+        [v_i if i == j else like(v_i, 0) for j in range(len(v))] for i, v_i in enumerate(v)
+    )
+
+
+def plus(A: Matrix, B: Matrix) -> Matrix:  # [matrix-sum]
+    """A + B."""
+    return Matrix(map(add, a, b) for a, b in zip(A, B))
 
 
 def beside(A: Matrix, B: Iterable[Vector]) -> Matrix:  # [matrix-augmented]

@@ -5,7 +5,7 @@ from itertools import combinations
 from operator import mul
 from typing import Protocol
 
-from refml.algorithms.linalg.matrix import Matrix
+from refml.algorithms.linalg.matrix import Matrix, diagonal, plus
 from refml.algorithms.linalg.vector import Real, Vector, dot, epsilon_of, like, magnitude
 
 PSD_SLACK = 1e-10  # [psd-slack]
@@ -51,15 +51,15 @@ class Factors:
 
 def factorise(K: Symmetric) -> Factors:
     """Take pivots from the diagonal, best first, until none stands above rounding noise."""
-    diagonal = K.diagonal
-    zero, noise = like(diagonal[0], 0), len(diagonal) * epsilon_of(diagonal[0])  # [ldl-stop]
-    L: list[list[Real]] = [[] for _ in diagonal]  # [ldl-column]
+    K_ii = K.diagonal
+    zero, noise = like(K_ii[0], 0), len(K_ii) * epsilon_of(K_ii[0])  # [ldl-stop]
+    L: list[list[Real]] = [[] for _ in K_ii]  # [ldl-column]
     D: list[Real] = []
     pivots: list[int] = []
-    S = dict(enumerate(diagonal))  # [ldl-remainder]
+    S = dict(enumerate(K_ii))  # [ldl-remainder]
 
-    while candidates := [i for i in S if S[i] > noise * diagonal[i]]:  # [ldl-stop]
-        p = max(candidates, key=lambda i: S[i] / diagonal[i])  # [ldl-pivot-choice]
+    while candidates := [i for i in S if S[i] > noise * K_ii[i]]:  # [ldl-stop]
+        p = max(candidates, key=lambda i: S[i] / K_ii[i])  # [ldl-pivot-choice]
         d, K_p = S.pop(p), K[p]  # [ldl-column]
         DL_p = list(map(mul, D, L[p]))  # [ldl-column]
         for i in S:  # [ldl-column]
@@ -77,18 +77,15 @@ def factorise(K: Symmetric) -> Factors:
 def negative_direction(K: Matrix) -> list[Real] | None:
     """A v with vᵀKv < 0, or None if K is positive semidefinite."""
     one = like(K[0][0], 1)  # [number-kinds]
-    slack = PSD_SLACK if isinstance(one, float) else 0  # [psd-slack]
-    K = Matrix(  # [psd-slack]
-        (*row[:i], row[i] + slack * magnitude(row[i]), *row[i + 1 :]) for i, row in enumerate(K)
-    )
+    slack = PSD_SLACK if isinstance(one, float) else 0 * one  # [psd-slack]
+    K = plus(K, diagonal([slack * magnitude(K_ii) for K_ii in K.diagonal]))  # [psd-slack]
     F = factorise(K)  # [psd-witness]
 
     def S(i: int, j: int) -> Real:  # [ldl-remainder]
         return K[i][j] - dot(F.L[i], list(map(mul, F.D, F.L[j])))
 
-    diagonal = {i: S(i, i) for i in F.rest}  # [ldl-remainder]
     for i in F.rest:  # [psd-witness]
-        if diagonal[i] < slack * K[i][i] / 2:
+        if S(i, i) < slack * K[i][i] / 2:
             return F.lift({i: one})
     for i, j in combinations(F.rest, 2):  # [psd-witness]
         if S(i, j) != 0:

@@ -6,10 +6,10 @@ from itertools import starmap
 from math import hypot, isfinite, sqrt
 from operator import mul
 
-from refml.algorithms.linalg.matrix import Matrix, identity
+from refml.algorithms.linalg.matrix import Matrix, diagonal, identity, plus, weighted_gram
 from refml.algorithms.linalg.symmetric import factorise
 from refml.algorithms.linalg.vector import Vector, add_multiple, dot, largest, scale
-from refml.algorithms.regression.objectives import blocks, plus, weighted_gram
+from refml.algorithms.regression.objectives import blocks
 
 MEDIAN_ROWS = 100  # [coordinates-centre]
 LEAST_SHARE = 1e-4  # [coordinates-orthogonal]
@@ -120,8 +120,3 @@ def longest_row(Z: Matrix) -> float:  # [coordinates-error]
 def length(column: Vector, root_s: Vector, tail: Vector) -> float:  # [coordinates-scale]
     """√(Σ sᵢxᵢ² + ‖tail‖²), or 1 for a column of zeros."""
     return hypot(*map(mul, root_s, column), *tail) or 1.0
-
-
-def diagonal(v: Vector) -> Matrix:  # [coordinates-scale]
-    """diag(v)."""
-    return Matrix([v_i if i == j else 0.0 for j in range(len(v))] for i, v_i in enumerate(v))

@@ -1,12 +1,10 @@
 """Logistic regression: maximise Σ sᵢ log p(yᵢ | xᵢ) − ½α‖w‖², or show that nothing does."""
 
-from collections.abc import Callable, Generator, Sequence
-from dataclasses import dataclass, replace
-from functools import cache, partial
+from collections.abc import Sequence
+from dataclasses import dataclass
 from math import log
 
 from refml.algorithms.linalg.dependence import Dependence
-from refml.algorithms.linalg.dependence_fast import dependent_columns, rounded_least_norm
 from refml.algorithms.linalg.matrix import Matrix
 from refml.algorithms.linalg.symmetric import factorise
 from refml.algorithms.linalg.vector import subtract, total
@@ -14,10 +12,9 @@ from refml.algorithms.optimality.gradient import GradientCertificate, Setting, c
 from refml.algorithms.regression.coordinates import (
     Coordinates,
     conditioned,
-    is_far_from_dependent,
     orthonormal,
-    standardised,
 )
+from refml.algorithms.regression.logistic_columns import identified, independent, of_least_norm
 from refml.algorithms.regression.logistic_statistics import maximum_is_near, standard_errors
 from refml.algorithms.regression.losses import LOGISTIC
 from refml.algorithms.regression.newton import Move
@@ -29,8 +26,8 @@ from refml.algorithms.regression.objectives import (
     softmax_penalty,
 )
 from refml.algorithms.regression.separation import refuse_direction, require_overlap
-from refml.algorithms.regression.smooth import Minimum, minimise, require_optimal
-from refml.algorithms.steps import Steps
+from refml.algorithms.regression.smooth import minimise, require_optimal
+from refml.algorithms.steps import Steps, retold
 
 PATIENCE = {"newton": 20, "gradient": 200}  # [separation-when]
 
@@ -47,37 +44,28 @@ class LogisticFit:
 
 def logistic_regression(given: Setting, y: Sequence[int], solver: str) -> Steps[LogisticFit]:
     """Fit the classes y = 0, 1, …, K − 1, each of which occurs, under positive weights."""
-    s, alpha, intercept = given.s, given.alpha, given.fit_intercept
-    plain, dependences = standardised(given.X, s, alpha, intercept), []  # [coordinates-scale]
-    if not alpha and not is_far_from_dependent(plain):  # [coordinates-screen]
-        dependences = dependent_columns(given.X, s, intercept)  # [logit-dependence]
-        dependent = {each.column for each in dependences}  # [logit-dependence]
-        given = replace(given, dependent=dependent)
-        plain = standardised(given.independent_columns, s, alpha, intercept)  # [logit-dependence]
+    given, plain, dependences = independent(given)  # [logit-dependence]
     prepare = orthonormal if solver == "gradient" else conditioned  # [ascent-step]
     coordinates = prepare(plain)  # [coordinates-orthogonal]
     objective = negative_log_likelihood(coordinates, y)  # [logit-likelihood]
 
-    def reported(rows: Matrix) -> Matrix:
-        if len(rows) > 1:  # [softmax-reference]
-            rows = with_first_class(rows, centred=alpha > 0)  # [softmax-reference]
-        return (
-            of_least_norm(rows, given, dependences) if dependences else rows
-        )  # [logit-dependence]
+    def reported(rows: Matrix) -> Matrix:  # [softmax-reference] [logit-dependence]
+        rows = with_first_class(rows, centred=given.alpha > 0) if len(rows) > 1 else rows
+        return of_least_norm(rows, given, dependences) if dependences else rows
 
     def certify(rows: Matrix) -> GradientCertificate:  # [gradient-violation]
         return certify_logistic(given, y, reported(rows))
 
     steps = minimise(objective, coordinates, certify, given.tol, solver)  # [newton-step]
     errors: Sequence[Sequence[float | None]] = []
-    if alpha:
+    if given.alpha:
         minimum = yield from steps
     else:
-        check = cache(partial(require_overlap, given, y))  # [separation-when]
-        minimum = yield from watched(steps, given, y, PATIENCE[solver], check)  # [separation-when]
+        watch = SeparationWatch(given, y, PATIENCE[solver])
+        minimum = yield from retold(steps, watch.after)  # [separation-when]
         H = factorise(objective.hessian(minimum.point.f))  # [logit-standard-errors]
         if not maximum_is_near(H, minimum.point.g, coordinates):  # [separation-when]
-            check()  # [separation-when]
+            watch.decide()  # [separation-when]
         errors = standard_errors(H, coordinates)  # [logit-standard-errors]
         errors = [identified(row, given, dependences) for row in errors]  # [logit-dependence]
     require_optimal(minimum.certificate, solver)  # [gradient-violation]
@@ -95,31 +83,6 @@ def negative_log_likelihood(
     return SoftmaxObjective(Z, y, s, softmax_penalty(P, K), K)
 
 
-def watched(
-    steps: Generator[Move, None, Minimum],
-    given: Setting,
-    y: Sequence[int],
-    patience: int,
-    check: Callable[[], None],
-) -> Steps[Minimum]:
-    """Pass the steps on, and look for separation once there is a sign of it."""
-    every_row_is_right = min(given.s) * log(2)  # [separation-when]
-    taken = 0
-    while True:  # [separation-when]
-        try:
-            move = next(steps)
-        except StopIteration as end:
-            minimum: Minimum = end.value
-            return minimum
-        yield move
-        taken += 1
-        if move.objective < every_row_is_right:
-            rows = Matrix(blocks(move.theta, len(move.theta) // max(y)))
-            refuse_direction(given, y, with_first_class(rows, centred=False))
-        if taken == patience:
-            check()
-
-
 def with_first_class(rows: Matrix, centred: bool) -> Matrix:
     """A row for every class: the first is zero, or else all are shifted to sum to zero."""
     rows = Matrix([[0.0] * len(rows[0]), *rows])  # [softmax-reference]
@@ -129,19 +92,27 @@ def with_first_class(rows: Matrix, centred: bool) -> Matrix:
     return Matrix(subtract(row, middle) for row in rows)  # [softmax-penalty]
 
 
-def of_least_norm(rows: Matrix, given: Setting, dependences: Sequence[Dependence]) -> Matrix:
-    """Each row (w, b), spread over all the columns so that ‖w‖ is least."""
-    full = (given.widened(row, 0.0) for row in rows)  # [logit-dependence]
-    shortest = (rounded_least_norm(u, a, dependences) for *u, a in full)  # [logit-dependence]
-    return Matrix((*w, b) for w, b in shortest)  # [logit-dependence]
+@dataclass
+class SeparationWatch:
+    """Follows the steps of an unpenalised fit, and looks for separation at the first sign of it."""
 
+    given: Setting
+    y: Sequence[int]
+    patience: int  # steps
+    is_decided: bool = False
 
-def identified(
-    errors: Sequence[float | None], given: Setting, dependences: Sequence[Dependence]
-) -> list[float | None]:
-    """The standard errors for all columns, with None for those that a dependence confounds."""
-    confounded = {j for each in dependences for j in each.on}  # [logit-dependence]
-    if any(each.intercept for each in dependences):  # [logit-dependence]
-        confounded.add(len(given.X[0]))  # [logit-dependence]
-    errors = given.widened(errors, None)  # [logit-dependence]
-    return [None if j in confounded else e for j, e in enumerate(errors)]  # [logit-dependence]
+    def after(self, move: Move) -> Move:
+        if move.objective < min(self.given.s) * log(2):  # [separation-when] every row is right
+            rows = Matrix(blocks(move.theta, len(move.theta) // max(self.y)))  # [separation-when]
+            V = with_first_class(rows, centred=False)  # [softmax-reference]
+            refuse_direction(self.given, self.y, V)  # [separation-when]
+        self.patience -= 1  # [separation-when]
+        if self.patience == 0:  # [separation-when]
+            self.decide()  # [separation-when]
+        return move
+
+    def decide(self) -> None:  # [separation-when]
+        """Settle the question exactly, once."""
+        if not self.is_decided:
+            require_overlap(self.given, self.y)
+        self.is_decided = True

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from refml.algorithms.linalg.matrix import Matrix
+from refml.algorithms.linalg.matrix import Matrix, diagonal, plus
 from refml.algorithms.linalg.symmetric import Factors, factorise
 from refml.algorithms.linalg.vector import Real, Vector, add_multiple, dot, scale, subtract
-from refml.algorithms.regression.coordinates import MANY_ROWS, STRIDE, diagonal
+from refml.algorithms.regression.coordinates import MANY_ROWS, STRIDE
 from refml.algorithms.regression.newton import (
     Acceptance,
     Move,
@@ -18,7 +18,7 @@ from refml.algorithms.regression.newton import (
     newton,
     point_at,
 )
-from refml.algorithms.regression.objectives import LinearObjective, plus
+from refml.algorithms.regression.objectives import LinearObjective
 from refml.algorithms.steps import drain
 
 ROWS_PER_COEFFICIENT = 100  # [newton-warm-start]
@@ -69,10 +69,8 @@ def warm_start(objective: LinearObjective) -> tuple[Point, Factors]:
 
 def sample_of(objective: LinearObjective) -> LinearObjective:
     """J on every tenth row, with a slight ridge because a sample may be separated."""
-    Z, s = (  # [newton-warm-start]
-        Matrix(objective.Z[::STRIDE]),
-        scale(STRIDE, objective.s[::STRIDE]),
-    )
+    Z = Matrix(objective.Z[::STRIDE])
+    s = scale(STRIDE, objective.s[::STRIDE])  # [newton-warm-start]
     P = plus(objective.P, diagonal([1 / len(Z)] * len(objective.P)))  # [newton-warm-start]
     y: Any = objective.y[::STRIDE]  # signs or classes, as the objective has them
     return replace(objective, Z=Z, y=y, s=s, P=P)

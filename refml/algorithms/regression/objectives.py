@@ -9,7 +9,7 @@ from itertools import chain, combinations_with_replacement
 from operator import mul
 from typing import TypeAlias
 
-from refml.algorithms.linalg.matrix import Matrix, quadratic_form
+from refml.algorithms.linalg.matrix import Matrix, plus, quadratic_form, weighted_gram
 from refml.algorithms.linalg.vector import Real, Vector, add_multiple, dot
 from refml.algorithms.regression.losses import (
     SmoothLoss,
@@ -70,11 +70,8 @@ class SoftmaxObjective:
         return add_multiple(list(chain(*g)), 1, self.P @ theta)
 
     def hessian(self, f: Vector) -> Matrix:
-        p, classes = (  # [softmax-probability]
-            list(map(softmax, blocks(f, self.K))),
-            range(1, self.K),
-        )
-        H = {}
+        p = list(map(softmax, blocks(f, self.K)))  # [softmax-probability]
+        H, classes = {}, range(1, self.K)  # [softmax-hessian]
         for k, m in combinations_with_replacement(classes, 2):  # [softmax-hessian]
             h = [p_i[k] * (complement(p_i, k) if k == m else -p_i[m]) for p_i in p]
             H[k, m] = H[m, k] = weighted_gram(self.Z, list(map(mul, self.s, h)))
@@ -93,20 +90,6 @@ def softmax_penalty(P: Matrix, K: int) -> Matrix:  # [softmax-penalty]
     return Matrix(
         [((k == m) - 1 / K) * entry for m in classes for entry in row] for k in classes for row in P
     )
-
-
-def weighted_gram(Z: Matrix, h: Vector) -> Matrix:
-    """Zᵀ diag(h) Z, from one triangle."""
-    G: list[list[Real]] = []
-    for j, column in enumerate(Z.T):  # [smooth-hessian]
-        weighted = list(map(mul, h, column))
-        G.append([row[j] for row in G] + [dot(weighted, other) for other in Z.T[j:]])
-    return Matrix(G)
-
-
-def plus(A: Matrix, B: Matrix) -> Matrix:  # [vector-arithmetic]
-    """A + B."""
-    return Matrix(add_multiple(a, 1, b) for a, b in zip(A, B))
 
 
 def blocks(v: Vector, size: int) -> list[Vector]:  # [softmax-reference]

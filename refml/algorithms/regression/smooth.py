@@ -14,7 +14,7 @@ from refml.algorithms.regression.losses import SmoothLoss
 from refml.algorithms.regression.newton import Move, Point, newton, point_at
 from refml.algorithms.regression.newton_fast import has_many_rows, newton_from_sample
 from refml.algorithms.regression.objectives import LinearObjective, MarginObjective
-from refml.algorithms.steps import Steps
+from refml.algorithms.steps import Steps, retold
 from refml.errors import ConvergenceError
 
 
@@ -73,12 +73,9 @@ def minimise(
     else:
         moves = newton(objective, point_at(objective, zero), tol, accepts)  # [newton-step]
 
-    while True:  # [step-records]
-        try:
-            yield translated(next(moves), coordinates)
-        except StopIteration as end:
-            coefficients = coordinates.coefficients(end.value.theta)  # [coordinates-back]
-            return Minimum(end.value, coefficients, judged(coefficients))
+    end = yield from retold(moves, lambda move: translated(move, coordinates))  # [coordinates-back]
+    coefficients = coordinates.coefficients(end.theta)  # [coordinates-back]
+    return Minimum(end, coefficients, judged(coefficients))  # [gradient-violation]
 
 
 def translated(move: Move, coordinates: Coordinates) -> Move:  # [coordinates-back]

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from itertools import chain
 from operator import add, mul, truediv
 
-from refml.algorithms.linalg.matrix import Matrix, weighted_gram
+from refml.algorithms.linalg.matrix import Matrix, diagonal, plus, weighted_gram
 from refml.algorithms.linalg.symmetric import Factors, factorise
 from refml.algorithms.linalg.vector import Real, Vector, add_multiple, dot, subtract
 from refml.algorithms.optimality.kkt import Solution, certify
@@ -94,10 +94,8 @@ def start(problem: Dual, size: int) -> Point:  # [interior-start]
 
 def normal_factors(A: Matrix, D: Vector) -> Factors:  # [interior-system]
     """R + AᵀDA, factorised."""
-    M = [list(row) for row in weighted_gram(A, D)]
-    for j in range(len(M) - 1):
-        M[j][j] += 1
-    return factorise(Matrix(M))
+    R = diagonal([1.0] * (len(A[0]) - 1) + [0.0])
+    return factorise(plus(R, weighted_gram(A, D)))
 
 
 @dataclass(frozen=True)
