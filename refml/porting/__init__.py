@@ -1,0 +1,1 @@
+"""Testing a port against the conformance vectors, and the reference port."""

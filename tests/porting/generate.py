@@ -1,0 +1,168 @@
+"""Fill in the vectors: `python -m tests.porting.generate`.
+
+A vector is defined where it stands in spec/vectors/, by its id, operation, slugs, catches and
+input. This adds `compare` if it is absent, and rewrites `expected` and `confirmed`. The values are
+the reference port's. They are written only if an oracle, which shares no code with it, agrees.
+"""
+
+import json
+import sys
+from fractions import Fraction
+from functools import partial
+from math import isinf
+
+from refml.porting.adapter import answer
+from refml.porting.comparison import first_difference
+from refml.porting.vectors import VECTORS, as_case
+from tests.porting.oracles import algebra, machines, neighbors, smooth, trees
+from tests.porting.oracles.arithmetic import Failure
+
+WIDTH = 110
+DIGITS = 13  # fewer than a float has, so that every version of Python writes the same file
+
+EXACT = "exact arithmetic"
+REPLAY = "a replay in exact arithmetic, with no near-tie"
+PLAIN_NEWTON = "plain Newton in doubles, and the simplex method in fractions"
+PLAIN_SMO = "plain SMO in doubles"
+TREES = "a second implementation in plain doubles, with no near-tie"
+TIGHT, FITTED = {"relative": 1e-9, "absolute": 1e-12}, {"relative": 1e-6, "absolute": 1e-6}
+RELATIVE, SAME = {"relative": 1e-12, "absolute": 0}, {"relative": 0, "absolute": 0}
+
+ORACLES = {  # by operation: the oracle, what it is, and the tolerances that a new vector gets
+    "scores": (neighbors.scores, EXACT, TIGHT),
+    "reduce": (algebra.reduce, f"{EXACT}, and Leibniz's formula", TIGHT),
+    "exact-reduce": (algebra.reduce, f"{EXACT}, and Leibniz's formula", SAME),
+    "solve": (algebra.solve, "Cramer's rule in exact arithmetic", TIGHT),
+    "psd": (algebra.psd, "every principal minor, in exact arithmetic", TIGHT),
+    "eliminate-steps": (algebra.eliminate_steps, REPLAY, TIGHT),
+    "factorise-steps": (algebra.factorise_steps, REPLAY, TIGHT),
+    "separate": (algebra.separate, "a witness in exact arithmetic", TIGHT),
+    "simplex-steps": (algebra.simplex_steps, REPLAY, TIGHT),
+    "least-squares": (partial(algebra.least_squares, kind=float), "plain doubles", TIGHT),
+    "exact-least-squares": (algebra.least_squares, EXACT, TIGHT),
+    "losses": (smooth.losses, "the definition to 500 digits", RELATIVE | {"absolute": 1e-30}),
+    "logistic": (smooth.logistic, PLAIN_NEWTON, FITTED),
+    "dependent-logistic": (smooth.logistic, PLAIN_NEWTON, FITTED),
+    "descent-steps": (smooth.descent_steps, "a replay in plain doubles, with no near-tie", TIGHT),
+    "kernel": (machines.kernel_values, "the definition, by brute force", TIGHT),
+    "features": (machines.features, "the power multiplied out", TIGHT),
+    "gamma": (machines.gamma, f"all pairs of rows, in {EXACT}", RELATIVE | {"relative": 1e-9}),
+    "expansion": (machines.expansion, "the double sum", TIGHT),
+    "svm": (machines.svm, PLAIN_SMO, FITTED),
+    "one-against-one": (machines.one_against_one, PLAIN_SMO, FITTED),
+    "certificate": (machines.certificate, EXACT, TIGHT),
+    "smo-steps": (machines.smo_steps, REPLAY, TIGHT),
+    "primal": (machines.primal, "plain Newton or plain SMO in doubles", FITTED),
+    "neighbors": (neighbors.neighbors, "brute force to 50 digits", RELATIVE),
+    "knn": (neighbors.knn, "brute force to 50 digits", TIGHT),
+    "kd-steps": (neighbors.kd_steps, "a replay to 50 digits, and brute force", TIGHT),
+    "gain": (trees.gain, "mutual information", TIGHT),
+    "leaf-costs": (trees.leaf_costs, "the quadratic formula, and a library's quantile", TIGHT),
+    "exact-threshold": (trees.exact_threshold, "exact decimal arithmetic", SAME),
+    "id3": (trees.tree, TREES, TIGHT),
+    "c45": (trees.tree, TREES, TIGHT),
+    "id3-steps": (partial(trees.tree, steps=True), TREES, TIGHT),
+    "c45-steps": (partial(trees.tree, steps=True), TREES, TIGHT),
+    "folds": (neighbors.folds, "a second implementation, on 64-bit words", SAME),
+    "grid-search": (neighbors.grid_search, "brute force", TIGHT),
+    "standardize": (neighbors.standardize, EXACT, TIGHT),
+    "one-hot": (neighbors.one_hot, "the definition", TIGHT),
+}
+JUDGED = {  # by operation, error and field
+    ("psd", None, "witness"): "negative-direction",
+    ("separate", None, "direction"): "separating-direction",
+    ("separate", None, "weights"): "cancelling-weights",
+    ("logistic", "SeparationError", "direction"): "rising-likelihood",
+    ("dependent-logistic", "SeparationError", "direction"): "rising-likelihood",
+    ("svm", None, "beta"): "optimal-multipliers",
+    ("svm", "IndefiniteKernelError", "witness"): "negative-direction",
+    ("svm", "NotSeparableError", "witness"): "shared-point",
+}
+
+
+def second_opinion(operation, given):
+    """The oracle's output, as a port would send it."""
+
+    def encoded(value):
+        if isinstance(value, dict):
+            return {field: encoded(item) for field, item in value.items()}
+        if isinstance(value, list | tuple):
+            return list(map(encoded, value))
+        if isinstance(value, Fraction):
+            return str(value) if operation.startswith("exact-") else float(value)
+        return str(value) if isinstance(value, float) and isinf(value) else value
+
+    try:
+        return encoded(ORACLES[operation][0](**given))
+    except Failure as failure:
+        return encoded(failure.output)
+
+
+def completed(vector):
+    """The vector with its expected output, which the reference and the oracle must both pass."""
+    operation, given = vector["operation"], vector["input"]
+    _, method, tolerances = ORACLES[operation]
+    ours, theirs = answer(operation, given), second_opinion(operation, given)
+    compare = {name: vector.get("compare", tolerances)[name] for name in tolerances}
+    expected = tidied(ours, theirs, compare)
+    judged = {
+        field: JUDGED[key]
+        for field, value in expected.items()
+        if value is not None and (key := (operation, expected.get("error"), field)) in JUDGED
+    }
+    vector = {field: vector[field] for field in ("id", "operation", "slugs", "catches", "input")}
+    compare |= {"judged": judged} if judged else {}
+    vector |= {"compare": compare, "expected": expected, "confirmed": method}
+    for source, output in (("reference", ours), ("oracle", theirs)):
+        difference = first_difference(as_case("", vector), output)
+        assert not difference, f"the {source} fails: {difference}"
+    return vector
+
+
+def tidied(ours, theirs, compare):
+    """Our values less their rounding noise, for the fields that the oracle has, in its order."""
+    if isinstance(ours, dict) and isinstance(theirs, dict):
+        assert ours.get("error") == theirs.get("error"), f"{ours} against {theirs}"
+        return {field: tidied(ours[field], theirs[field], compare) for field in theirs}
+    if isinstance(ours, list) and isinstance(theirs, list):
+        return [tidied(a, b, compare) for a, b in zip(ours, theirs + ours[len(theirs) :])]
+    if not isinstance(ours, float):
+        return ours
+    if compare["relative"]:
+        digits = DIGITS if compare["relative"] < 1e-6 else 10
+        ours = float(f"{ours:.{digits}g}") * (abs(ours) > compare["absolute"] / 1000)
+    return int(ours) if ours.is_integer() and abs(ours) < 1e15 else ours
+
+
+def laid_out(value, indent="", used=0):
+    """JSON in which whatever fits on a line is on one, and short items share lines."""
+    text, inner = json.dumps(value, ensure_ascii=False), indent + "  "
+    if len(indent) + used + len(text) < WIDTH or not isinstance(value, dict | list):
+        return text
+    if isinstance(value, dict):
+        items = [f'"{key}": {laid_out(item, inner, len(key) + 4)}' for key, item in value.items()]
+    else:
+        items = [laid_out(item, inner) for item in value]
+    lines = items[:1]
+    for item in items[1:]:
+        joined = f"{lines[-1]}, {item}"
+        may_share = len(indent) > 2 and "\n" not in joined and not item.startswith("{")
+        lines[-1:] = [joined] if may_share and len(inner + joined) < WIDTH else [lines[-1], item]
+    body = f",\n{inner}".join(lines)
+    return f"{text[0]}\n{inner}{body}\n{indent}{text[-1]}"
+
+
+def main():
+    for path in sorted(VECTORS.glob("*.json")):
+        vectors = json.loads(path.read_text(encoding="utf-8"))
+        for k, vector in enumerate(vectors):
+            try:
+                vectors[k] = completed(vector)
+            except AssertionError as error:
+                sys.exit(f"{vector['id']} is not confirmed: {error}")
+        path.write_text(laid_out(vectors) + "\n", encoding="utf-8")
+        print(f"{len(vectors):4}  {path.name}")
+
+
+if __name__ == "__main__":
+    main()

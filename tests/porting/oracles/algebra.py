@@ -1,0 +1,192 @@
+"""Chapters 2 to 4 in fractions, and by other methods than the spec's wherever the answer allows."""
+
+from fractions import Fraction
+from itertools import combinations, permutations, product
+from math import prod, sqrt
+
+from tests.porting.oracles.arithmetic import (
+    Failure,
+    cleared,
+    columns,
+    converted,
+    dot,
+    echelon,
+    first_largest,
+    inverse,
+    is_short,
+    solved,
+    total,
+)
+
+
+def as_decimals(value):
+    """0.1 as 1/10, so that what is singular on paper is singular here."""
+    return converted(value, lambda x: Fraction(str(x)))
+
+
+def determinant(A):
+    """Leibniz's sum over the permutations."""
+    return total(
+        (-1) ** total(a > b for a, b in combinations(order, 2))
+        * prod(row[j] for row, j in zip(A, order))
+        for order in permutations(range(len(A)))
+    )
+
+
+def reduce(A):
+    A, n = as_decimals(A), len(A[0])
+    R, pivots = echelon(A, n)
+    basis = [
+        [-R[pivots.index(j)][c] if j in pivots else Fraction(j == c) for j in range(n)]
+        for c in range(n)
+        if c not in pivots
+    ]
+    assert not any(dot(row, v) for row in A for v in basis)
+    square = determinant(A) if len(A) == n else None
+    return {"rank": len(pivots), "reduced": R, "null_space": basis, "determinant": square}
+
+
+def solve(A, b):
+    """Cramer's rule."""
+    if null_space := reduce(A)["null_space"]:
+        raise Failure("SingularMatrixError", null_vector=null_space[0])
+    A, b = as_decimals(A), as_decimals(b)
+    swapped = ([[*row[:j], b_i, *row[j + 1 :]] for row, b_i in zip(A, b)] for j in range(len(A)))
+    return {"x": [determinant(M) / determinant(A) for M in swapped], "inverse": inverse(A)}
+
+
+def psd(K):
+    """Every principal minor; and if one is negative, a search among small whole vectors."""
+    K, n = as_decimals(K), len(K)
+    subsets = (rows for size in range(n) for rows in combinations(range(n), size + 1))
+    if all(determinant([[K[i][j] for j in rows] for i in rows]) >= 0 for rows in subsets):
+        return {"witness": None}
+    vectors = product([0, 1, -1, 2, -2, 3, -3], repeat=n)
+    return {"witness": next(v for v in vectors if dot(v, [dot(row, v) for row in K]) < 0)}
+
+
+def eliminate_steps(A, B):
+    T = as_decimals([a + b for a, b in zip(A, B)] if B else A)
+    r, steps, exact = [max(map(abs, row)) or 1 for row in as_decimals(A)], [], True
+    for c in range(len(A[0])):
+        k, exact = len(steps), exact and all(is_short(*row) for row in T)
+        sizes = {i: abs(T[i][c]) / r[i] for i in range(k, len(T)) if T[i][c]}
+        if sizes:
+            p = first_largest(sizes, sizes.get, exact)
+            T[k], T[p], r[k], r[p] = T[p], T[k], r[p], r[k]
+            value, T = T[k][c], cleared(T, k, [row[c] for row in T])
+            steps.append({"column": c, "source": p, "value": value, "tableau": T[:]})
+    return {"steps": steps}
+
+
+def factorise_steps(K, b):
+    """Subtract each term of rank one from the whole remainder."""
+    S = K = as_decimals(K)
+    steps, rows, exact = [], range(len(K)), True
+    while kept := {i: S[i][i] / K[i][i] for i in rows if S[i][i] > 0}:
+        p = first_largest(kept, kept.get, exact or not steps)
+        L = [S[i][p] / S[p][p] for i in rows]
+        steps.append({"pivot": p, "D": S[p][p], "L": L})
+        S = [[S[i][j] - L[i] * S[p][j] for j in rows] for i in rows]
+        exact = exact and is_short(*L, *S[p], *(S[i][i] for i in rows))
+    P = [step["pivot"] for step in steps]
+    x = dict(zip(P, solved([[K[i][j] for j in P] for i in P], as_decimals([b[i] for i in P]))))
+    return {"steps": steps, "x": [x.get(i, 0) for i in rows]}
+
+
+def simplex_steps(M, c, guarded=True):
+    """The whole tableau [B⁻¹c | B⁻¹ | B⁻¹M], rather than the revised method."""
+    M, c, m, n = as_decimals(M), as_decimals(c), len(M), len(M[0])
+    sizes = [(max(map(abs, row)) or 1) * (-1 if c_k < 0 else 1) for row, c_k in zip(M, c)]
+    T = [
+        [Fraction(a) / sizes[k] for a in [c[k], *(i == k for i in range(m)), *M[k]]]
+        for k in range(m)
+    ]
+    basis, steps, exact = [None] * m, [], True
+    while True:
+        exact = not guarded or (exact and all(is_short(*row) for row in T))
+        prices = [total(a for a, j in zip(column, basis) if j is None) for column in columns(T)]
+        gains = {j: gain for j, gain in enumerate(prices[m + 1 :]) if gain > 0}
+        if not prices[0]:
+            values = {j: row[0] for j, row in zip(basis, T)}
+            return {"steps": steps, "x": [values.get(j, 0) for j in range(n)], "y": None}
+        if not gains:
+            return {"steps": steps, "x": None, "y": prices[1 : m + 1]}
+        j = first_largest(gains, gains.get, exact)
+        u = [row[m + 1 + j] for row in T]
+        ratios = {k: [a / u[k] for a in T[k]] for k in range(m) if u[k] > 0}
+        first_largest(ratios, lambda k: -ratios[k][0], exact)  # noqa: B023
+        k = min(ratios, key=ratios.get)
+        steps.append({"infeasibility": prices[0], "entering": j, "position": k})
+        T, basis[k] = cleared(T, k, u), j
+
+
+def separate(A, weak):
+    A = as_decimals(A)
+    if weak:
+        end = simplex_steps(columns(A), [-total(column) for column in columns(A)], guarded=False)
+        weights = end["x"] and [(1 + x) / (len(A) + total(end["x"])) for x in end["x"]]
+    else:
+        end = simplex_steps([*columns(A), [1] * len(A)], [0] * len(A[0]) + [1], guarded=False)
+        weights = end["x"]
+    return {"direction": end["y"] and [-y for y in end["y"][: len(A[0])]], "weights": weights}
+
+
+def dependences(X, weights, intercept):
+    """The exact dependences, from the echelon form of the design; and the independent vectors."""
+    design = [[Fraction(intercept), *x] for x, s in zip(as_decimals(X), weights) if s]
+    R, basis = echelon(design, len(design[0]))
+    found = []
+    for k in sorted(set(range(1, len(design[0]))) - set(basis)):
+        c = {j - 1: row[k] for j, row in zip(basis, R) if row[k]}
+        c_0 = c.pop(-1, Fraction(0))
+        found.append({"column": k - 1, "on": [*c], "coefficients": [*c.values()], "intercept": c_0})
+    return found, basis
+
+
+def shortest(v, found):
+    """(b, w) less its part along the directions that change no prediction."""
+    directions = [[each["intercept"]] + [Fraction(0)] * (len(v) - 1) for each in found]
+    for z, each in zip(directions, found):
+        for j, c in zip([each["column"], *each["on"]], [-1, *each["coefficients"]]):
+            z[j + 1] = Fraction(c)
+    G = [[dot(z[1:], other[1:]) for other in directions] for z in directions]
+    t = solved(G, [dot(z[1:], v[1:]) for z in directions])
+    return [v_k - dot(t, [z[k] for z in directions]) for k, v_k in enumerate(v)]
+
+
+def confounded(found):
+    """The vectors of the design that take part in a dependence."""
+    named = {j + 1 for each in found for j in [each["column"], *each["on"]]}
+    return named | {0 for each in found if each["intercept"]}
+
+
+def least_squares(X, y, weights, alpha, intercept, queries, kind=Fraction):
+    """The normal equations; the residuals are then formed one by one."""
+    found, basis = dependences(X, weights, intercept)
+    X, y, s, alpha, queries = converted([X, y, weights, alpha, queries], kind)
+    Z, vectors = [[kind(intercept), *x] for x in X], range(len(X[0]) + 1)
+    if alpha:
+        found, basis = [], vectors[not intercept :]
+    weighted = columns([s_i * a for a in z] for s_i, z in zip(s, Z))
+    A = [[dot(weighted[j], columns(Z)[k]) + alpha * (j == k > 0) for k in basis] for j in basis]
+    u = dict(zip(basis, solved(A, [dot(weighted[j], y) for j in basis])))
+    b, *w = v = shortest([u.get(k, kind(0)) for k in vectors], found)
+
+    rss = dot(s, [(y_i - dot(v, z)) ** 2 for y_i, z in zip(y, Z)])
+    tss = dot(s, [(y_i - intercept * dot(s, y) / total(s)) ** 2 for y_i in y])
+    freedom = 0 if alpha else total(s) - len(basis)
+    errors = {
+        k: sqrt(rss / freedom * inverse(A)[i][i])
+        for i, k in enumerate(basis)
+        if freedom > 0 and k not in confounded(found)
+    }
+    return {
+        "dependences": found,
+        "w": w,
+        "b": b,
+        "r_squared": 1 - rss / tss if tss else kind(1),
+        "residual_deviation": sqrt(rss / freedom) if freedom > 0 else None,
+        "standard_errors": [errors.get(k) for k in [*vectors[1:], 0]],
+        "predictions": [dot(w, x) + b for x in queries],
+    }

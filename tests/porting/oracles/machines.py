@@ -1,0 +1,264 @@
+"""Chapters 6 to 10: kernels from their definitions, and SMO with nothing added."""
+
+from collections import Counter
+from fractions import Fraction
+from itertools import combinations, product
+from math import exp, inf, prod, sqrt
+
+from tests.porting.oracles import algebra, smooth
+from tests.porting.oracles.arithmetic import (
+    Failure,
+    columns,
+    converted,
+    dot,
+    exceeds,
+    first_largest,
+    is_short,
+    total,
+)
+
+EPSILON = 2.0**-52
+
+
+def value(kernel, x, z):
+    match kernel:
+        case {"name": "linear"}:
+            return dot(x, z)
+        case {"name": "polynomial", "degree": p, "gamma": gamma, "coef0": c}:
+            return prod([gamma * dot(x, z) + c] * p)
+        case {"name": "gaussian"}:
+            gamma = kernel.get("gamma") or 0.5 / kernel["sigma"] ** 2
+            return exp(-gamma * total((a - b) ** 2 for a, b in zip(x, z)))
+        case {"name": "subsequence", "n": n, "decay": decay}:
+            return total(
+                decay ** (i[-1] - i[0] + j[-1] - j[0] + 2)
+                for i, j in product(combinations(range(len(x)), n), combinations(range(len(z)), n))
+                if [x[k] for k in i] == [z[k] for k in j]
+            )
+        case {"name": "sum" | "product" as name, "first": first, "second": second}:
+            return (total if name == "sum" else prod)([value(first, x, z), value(second, x, z)])
+    inner = kernel["kernel"]
+    return value(inner, x, z) / (sqrt(value(inner, x, x) * value(inner, z, z)) or inf)
+
+
+def table(kernel, X, Z):
+    return X if kernel["name"] == "precomputed" else [[value(kernel, x, z) for z in Z] for x in X]
+
+
+def kernel_values(kernel, X, Z):
+    return {"values": table(kernel, X, Z)}
+
+
+def features(degree, gamma, coef0, x):
+    """Multiply the power out term by term, and count the equal terms."""
+    u = [sqrt(gamma) * x_j for x_j in x] + [sqrt(coef0)] * (coef0 > 0)
+    terms = Counter(tuple(sorted(term)) for term in product(range(len(u)), repeat=degree))
+    return {"features": [sqrt(terms[term]) * prod(u[j] for j in term) for term in sorted(terms)]}
+
+
+def gamma(X, weights):
+    """A variance is half the mean squared difference between two draws."""
+    X, s = converted([X, weights])
+    cells, pairs = [a for x in X for a in x], product(zip(X, s), repeat=2)
+    spread = total(u * v * (a - b) ** 2 for (x, u), (z, v) in pairs for a, b in zip(x, z))
+    pooled = total((a - b) ** 2 for a in cells for b in cells) * len(X[0])
+    return {
+        "default": 2 * total(s) ** 2 / spread if spread else 1,
+        "scale": 2 * len(cells) ** 2 / pooled,
+    }
+
+
+def expansion(kernel, f, g, a, queries):
+    def inner(f, g):
+        K = table(kernel, f["points"], g["points"])
+        return dot(f["coefficients"], [dot(row, g["coefficients"]) for row in K])
+
+    spikes = [{"points": [q], "coefficients": [1]} for q in queries]
+    values = [inner(f, spike) + a * inner(g, spike) for spike in spikes]
+    return {"values": values, "inner": inner(f, g), "norm": sqrt(inner(f, f))}
+
+
+class Dual:
+    def __init__(self, kernel, X, y, weights, C, epsilon, kind):
+        K, y, s, C, epsilon = converted([table(kernel, X, X), y, weights, C, epsilon], kind)
+        costs = [s_i and C * s_i for s_i in s]
+        if epsilon is None:
+            self.K, self.t, signs = K, y, y
+        else:
+            self.K, signs = [row * 2 for row in K] * 2, [1] * len(y) + [-1] * len(y)
+            self.t = [y_i - sign * epsilon for y_i, sign in zip(y * 2, signs)]
+        self.lower = [min(sign * cost, 0) for sign, cost in zip(signs, costs * 2)]
+        self.upper = [max(sign * cost, 0) for sign, cost in zip(signs, costs * 2)]
+
+    def standing(self, beta):
+        """The errors, worked out afresh, and the multipliers that can rise and fall."""
+        E = [dot(row, beta) - t for row, t in zip(self.K, self.t)]
+        rising = [k for k, b in enumerate(beta) if b < self.upper[k]]
+        return E, rising, [k for k, b in enumerate(beta) if b > self.lower[k]]
+
+    def eta(self, i, j):
+        return self.K[i][i] + self.K[j][j] - 2 * self.K[i][j]
+
+    def step(self, beta, E, i, j):
+        best = (E[j] - E[i]) / self.eta(i, j) if self.eta(i, j) > 0 else inf
+        room = min(self.upper[i] - beta[i], beta[j] - self.lower[j])
+        if (delta := min(best, room)) == inf:
+            raise Failure("ConvergenceError")
+        for k, change, bound in ((i, delta, self.upper[i]), (j, -delta, self.lower[j])):
+            is_there = abs(bound - beta[k]) <= delta + 16 * EPSILON * abs(beta[k])
+            beta[k] = bound if is_there else beta[k] + change
+        return {"eta": self.eta(i, j), "best": best, "room": room, "delta": delta}
+
+    def floor(self, beta):
+        lengths = [sqrt(row[k]) for k, row in enumerate(self.K)]
+        return 4 * EPSILON * (max(lengths) * dot(map(abs, beta), lengths) + max(map(abs, self.t)))
+
+
+def pair(dual, rule, beta, b, tol, exact):
+    E, rising, falling = dual.standing(beta)
+    if rule == "textbook":
+        free = [k for k in rising if k in falling and exceeds(abs(E[k] + b), tol, exact)]
+        if free:
+            k = first_largest(free, lambda k: abs(E[k] + b), exact)
+            low, high = min(E[i] for i in rising), max(E[j] for j in falling)
+            if exceeds(E[k] - low, high - E[k], exact):
+                return first_largest(rising, lambda i: -E[i], exact), k
+            return k, first_largest(falling, E.__getitem__, exact)
+    i = first_largest(rising, lambda i: -E[i], exact)
+    if rule != "second-order":
+        return i, first_largest(falling, E.__getitem__, exact)
+    slopes = {j: E[j] - E[i] for j in falling if E[j] > E[i]}
+    gains = {j: g * g / dual.eta(i, j) if dual.eta(i, j) > 0 else inf for j, g in slopes.items()}
+    return i, first_largest(gains, gains.get, exact)
+
+
+def smo_steps(rule, tol, count, **problem):
+    dual, steps, b, exact = Dual(**problem, kind=Fraction), [], 0, True
+    beta = [Fraction(0)] * len(dual.t)
+    while True:
+        E, rising, falling = dual.standing(beta)
+        exact = exact and is_short(*beta, *E)
+        violation = max(E[j] for j in falling) - min(E[i] for i in rising)
+        if len(steps) == count or not exceeds(violation, tol, exact):
+            return {"steps": steps, "beta": beta, "E": E}
+        i, j = pair(dual, rule, beta, b, tol, exact)
+        record = {"violation": violation, "i": i, "j": j, "E_i": E[i], "E_j": E[j]}
+        record |= dual.step(beta, E, i, j)
+        exceeds(record["best"], record["room"], exact)
+        E, rising, falling = dual.standing(beta)
+        b = -E[i] if i in rising else -E[j] if j in falling else -(E[i] + E[j]) / 2
+        steps.append(record | {"beta_i": beta[i], "beta_j": beta[j], "b": b})
+
+
+def refuse(kernel, X, y, weights, C):
+    """The errors that come before solving."""
+    K = table(kernel, X, X)
+    in_range = C == "inf" or 1e-100 <= C <= 1e100
+    if not in_range or columns(K) != K or max(map(max, K)) >= 1e100:
+        raise Failure("InputError")
+    if kernel["name"] == "precomputed" and (v := algebra.psd(K)["witness"]):
+        raise Failure("IndefiniteKernelError", witness=v)
+    if C == "inf":
+        A = [[y_i * a for a in [*row, 1]] for y_i, row in zip(y, K)]
+        if shares := algebra.separate(A, weak=False)["weights"]:
+            raise Failure("NotSeparableError", witness=[2 * share for share in shares])
+
+
+def svm(kernel, X, y, weights, C, epsilon, queries):
+    refuse(kernel, X, y, weights, C)
+    is_linear, n = kernel["name"] == "linear", len(X)
+    if is_linear:
+        c = [v[0] * (abs(v[0]) > 4 * (max(v) - min(v))) for v in columns(X)]
+        X, queries = ([[a - c_j for a, c_j in zip(x, c)] for x in Z] for Z in (X, queries))
+    c_y = 0 if epsilon is None else y[0] * (abs(y[0]) > 4 * (max(y) - min(y)))
+    dual = Dual(kernel, X, [y_i - c_y for y_i in y], weights, C, epsilon, float)
+    beta = [0.0] * len(dual.t)
+    for _ in range(20_000):
+        E, rising, falling = dual.standing(beta)
+        i, j = min(rising, key=E.__getitem__), max(falling, key=E.__getitem__)
+        if dual.floor(beta) > 1e-5:
+            raise Failure("ConvergenceError")
+        if E[j] - E[i] <= 1e-8:
+            break
+        dual.step(beta, E, i, j)
+    else:
+        raise AssertionError("plain SMO is too slow on this vector")
+    beta, b = [total(beta[k::n]) for k in range(n)], c_y - (E[i] + E[j]) / 2
+    f = [dot(row, beta) + b for row in table(kernel, queries, X)]
+    w = [dot(beta, column) for column in columns(X)] if is_linear else None
+    b, half_width = b - (dot(w, c) if is_linear else 0), max(E[i] - E[j], 0) / 2
+    return {
+        "beta": beta,
+        "w": w,
+        "b": b,
+        "intercept_interval": [b - half_width, b + half_width],
+        "decisions": f,
+        "predictions": [1 if f_x > 0 else -1 for f_x in f] if epsilon is None else None,
+    }
+
+
+def one_against_one(kernel, X, y, C, queries):
+    classes = range(max(y) + 1)
+    f, pairs = [], list(combinations(classes, 2))
+    for a, b in pairs:
+        rows, signs = zip(*((x, 1 if y_i == b else -1) for x, y_i in zip(X, y) if y_i in (a, b)))
+        f.append(
+            svm(kernel, list(rows), list(signs), [1] * len(rows), C, None, queries)["decisions"]
+        )
+    output = {"decisions": columns(f), "scores": [], "predictions": []}
+    for f_x in columns(f):
+        votes = Counter(pair[v > 0] for pair, v in zip(pairs, f_x))
+        leads = [dot(f_x, [(k == b) - (k == a) for a, b in pairs]) for k in classes]
+        output["scores"].append([votes[k] + c / (3 * abs(c) + 3) for k, c in enumerate(leads)])
+        output["predictions"].append(max(classes, key=votes.__getitem__))
+    return output
+
+
+def certificate(beta, w, b, tol, **problem):
+    dual, (beta, w, b) = Dual(**problem, kind=Fraction), converted([beta, w, b])
+    E, rising, falling = dual.standing(beta)
+    dual_norm = norm = dot(beta, [dot(row, beta) for row in dual.K])
+    floor, stationarity, size = dual.floor(beta), 0, total(map(abs, beta))
+    if w is not None:
+        X = converted(problem["X"])
+        E, norm = [dot(x, w) - t for x, t in zip(X, dual.t)], dot(w, w)
+        widths = [max(map(abs, column)) for column in columns(X)]
+        floor = 16 * EPSILON * (dot(map(abs, w), widths) + max(map(abs, dual.t)))
+        stationarity = max(
+            abs(w_j - dot(beta, column)) / (abs(w_j) + width * size or 1)
+            for w_j, column, width in zip(w, columns(X), widths)
+        )
+    low, high = max(-E[i] for i in rising), min(-E[j] for j in falling)
+    b = (low + high) / 2 if b is None else b
+    violation = 2 * max(low - b, b - high, 0)
+    outside = [max(lo - v, v - hi) for lo, v, hi in zip(dual.lower, beta, dual.upper)]
+    infeasibility = max(abs(total(beta)), *outside) / (size or 1)
+    bounds = [[c for c in pair if abs(c) < inf] for pair in zip(dual.lower, dual.upper)]
+    P = norm / 2 + total(max(-c * (e + b) for c in finite) for finite, e in zip(bounds, E))
+    W = dual_norm / 2 - dot(dual.t, beta)
+    is_classifier = problem["epsilon"] is None
+    margin = min(y * (e + y + b) for y, e in zip(dual.t, E)) if is_classifier else None
+    allowed = max(tol, floor) if floor <= 1e-5 else tol
+    return {
+        "intercept": b,
+        "intercept_interval": [low, high] if low <= high else [(low + high) / 2] * 2,
+        "violation": violation,
+        "floor": floor,
+        "infeasibility": infeasibility,
+        "stationarity": stationarity,
+        "primal_objective": P,
+        "dual_objective": W,
+        "gap": P + W,
+        "functional_margin": margin,
+        "geometric_margin": margin / sqrt(norm) if is_classifier and norm else None,
+        "accepted": max(infeasibility, stationarity) <= 1e-12 and max(violation, floor) <= allowed,
+    }
+
+
+def primal(X, y, weights, C, loss, queries):
+    if loss == "hinge":
+        fit = svm({"name": "linear"}, X, y, weights, C, None, queries)
+        return {field: fit[field] for field in ("w", "b", "decisions")}
+    classes, costs = [int(y_i > 0) for y_i in y], [C * s for s in weights]
+    *w, b = smooth.minimum(smooth.Objective(X, classes, costs, 1, True, loss))
+    return {"w": w, "b": b, "decisions": [dot(w, x) + b for x in queries]}
