@@ -1,0 +1,72 @@
+"""`refml plot`: a saved model as an SVG picture."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from typing import Any
+
+from refml.cli import data, models
+from refml.errors import InputError
+from refml.estimators.catalogue import MODELS, layers
+from refml.formats.models import load_with_layout
+from refml.formats.tables import Layout
+from refml.parameters import shown
+from refml.teaching.pictures import KINDS, plot
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("model_file", metavar="MODELFILE", nargs="?", help="saved by `refml fit -o`")
+    data.add_data_arguments(parser, to_fit=False)
+    # A tree, a kd-tree and the losses are drawn without DATA.
+    source = next(action for action in parser._actions if action.dest == "data")
+    source.nargs, source.required = "?", False
+    add("-o", "--output", metavar="FILE", help="where to write the SVG (default: standard output)")
+    add("--kind", choices=KINDS, help="default: tree for a tree, else regions or line")
+    add(
+        "--feature",
+        metavar="COL",
+        dest="features",
+        action="append",
+        help="the column for an axis: first across, then up (default: the most telling)",
+    )
+    add("--leaves", metavar="N", type=int, help="tree: the most leaves to draw (default: 16)")
+    add("--query", metavar="X1,X2", help="kd-tree: the point to search for")
+    add("-k", type=int, help="kd-tree: how many neighbours (default: the model's)")
+    add("--grid", metavar="k=1,3,5", help="cv: the parameter to vary, and its values")
+    add("--cv", metavar="K", type=models.number_or_name, help="cv: K folds, or loo (default: 5)")
+    add("--seed", type=int, help="cv: for shuffling the folds (default: 0)")
+
+
+def run(args: Namespace) -> int:
+    if args.output:
+        data.require_writable(args.output, args.model_file, args.data)
+    names = ("kind", "features", "leaves", "k", "cv", "seed")
+    given: dict[str, Any] = {name: getattr(args, name) for name in names}
+    if args.model_file is not None:
+        estimator, layout = load_with_layout(args.model_file)
+        given["model"] = estimator
+        if args.data is not None:
+            given["X"], given["y"] = data.labelled_data(args.data, args, estimator, layout)
+        if args.query is not None:
+            given["query"] = _read_query(args.query, layout)
+        if args.grid is not None:
+            inner = layers(estimator)[-1]
+            name = next(name for name in MODELS if MODELS[name] == type(inner).__name__)
+            given["grid"] = models.read_grid(name, inner, [args.grid])
+    picture = plot(**given)
+    if args.output:
+        picture.save(args.output)
+    else:
+        sys.stdout.write(picture.svg)
+    return 0
+
+
+def _read_query(text: str, layout: Layout) -> list[Any]:
+    """One value for each column that the model reads."""
+    cells, inputs = [cell.strip() for cell in text.split(",")], layout.inputs
+    if len(cells) != len(inputs):
+        raise InputError(f"--query needs {len(inputs)} values, for {shown(list(inputs))}")
+    try:
+        return [float(c) if role == "number" else c for c, role in zip(cells, inputs.values())]
+    except ValueError as error:
+        raise InputError(f"--query: {error}") from None

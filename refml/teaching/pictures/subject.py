@@ -1,0 +1,136 @@
+"""What is being drawn: a model, perhaps inside wrappers, and the words that describe it."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from refml.algorithms.svm.decision import Machine
+from refml.errors import InputError
+from refml.estimators import kernels
+from refml.estimators.base import Estimator
+from refml.estimators.catalogue import layers
+from refml.estimators.neighbors import NeighborsModel
+from refml.estimators.samples import Samples, as_samples
+from refml.estimators.support_vectors import SupportVectorModel
+from refml.estimators.targets import Target, as_target
+from refml.estimators.wrapper import Wrapper, require_estimator
+from refml.teaching.pictures.svg import label
+from refml.text import figure
+
+WRAPPED = {"Standardized": "columns standardised", "OneHot": "text one-hot encoded"}
+TELLING = ("loss", "C", "epsilon", "alpha", "n_neighbors", "p", "confidence", "max_depth")
+SYMBOLS = {"epsilon": "ε", "alpha": "α", "n_neighbors": "k"}
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A fitted estimator."""
+
+    estimator: Estimator[Any]
+
+    @cached_property
+    def inner(self) -> Any:
+        """The estimator within any wrappers. A kernel computes in floats, which is far quicker."""
+        inner = layers(self.estimator)[-1]
+        model = inner.fitted.model
+        if isinstance(model, SupportVectorModel) and model.exact and model.machines[0].w is None:
+            fitted = replace(inner.fitted, model=_in_floats(model))
+            inner = inner.clone()
+            inner.fitted_ = fitted
+        return inner
+
+    @property
+    def model(self) -> Any:
+        return self.inner.fitted.model
+
+    def transformed(self, X: Samples) -> Samples:
+        """The rows as the inner estimator sees them."""
+        for wrapper in layers(self.estimator)[:-1]:
+            X = wrapper.transform(X)
+        return X
+
+    def predict(self, X: Samples) -> list[Any]:
+        return list(self.inner.predict(self.transformed(X)))
+
+    def affordable_calls(self) -> int:
+        """How many predictions one drawing may ask for: under a second's worth."""
+        model, width = self.model, self.inner.fitted.width or 1
+        microseconds = 10 + width
+        if isinstance(model, SupportVectorModel) and model.machines[0].w is None:
+            microseconds += len(model.vectors) * (20 + width) // 100
+        if isinstance(model, NeighborsModel):
+            compared = len(model.points) if model.algorithm == "brute" else 40 * width
+            microseconds += 2 * model.k + compared * (20 + width) // (100 if model.p == 2 else 15)
+        return int(650_000 // microseconds)
+
+    def support_rows(self, X: Samples) -> set[int] | None:
+        """The rows that are support vectors; None if X is not what the machine was fitted to."""
+        model = self.model
+        if not isinstance(model, SupportVectorModel):
+            return set()
+        if max(model.rows, default=0) >= len(X):
+            return None
+        found = self.transformed(X.take(model.rows)).floats() if model.rows else []
+        is_same = found == [tuple(map(float, x)) for x in model.vectors]
+        return set(model.rows) if is_same else None
+
+
+def labelled(kind: str, X: Any, y: Any) -> tuple[Samples, Target]:
+    """The data, for a kind of picture that cannot do without."""
+    if X is None or y is None:
+        raise InputError(f"a {kind!r} picture needs data: X and y, or DATA on the command line")
+    samples = as_samples(X)
+    return samples, as_target(y, samples)
+
+
+def unfitted(estimator: Estimator[Any]) -> Estimator[Any]:
+    """A fresh copy, with the parameters of the last fit if there was one."""
+    if hasattr(estimator, "fitted_"):
+        estimator = type(estimator)(**estimator.fitted.params)
+    return estimator.clone()
+
+
+def nest(estimator: Estimator[Any]) -> list[Estimator[Any]]:
+    """An estimator, fitted or not, and those that it wraps, outermost first."""
+    found = [estimator]
+    while isinstance(outer := found[-1], Wrapper):
+        found.append(require_estimator(outer.estimator))
+    return found
+
+
+def has_coordinates(estimator: Estimator[Any]) -> bool:
+    """False for a fit to strings or to a kernel matrix, which has no axes to be drawn on."""
+    if not hasattr(estimator, "fitted_"):
+        return True
+    inner = layers(estimator)[-1]
+    on_strings = any(isinstance(x, str) for x in getattr(inner.fitted.model, "vectors", ()))
+    return not (on_strings or inner.fitted.width is None or inner.is_pairwise)
+
+
+def description(estimator: Estimator[Any], leaving_out: str = "") -> str:
+    """The estimator's name and the parameters that tell most about it."""
+    *wrappers, inner = nest(unfitted(estimator))
+    params, parts = inner.get_params(), [type(inner).__name__]
+    if "kernel" in params and hasattr(estimator, "fitted_") and not leaving_out:
+        parts.append(f"K(x, z) = {label(kernels.formula(layers(estimator)[-1].kernel_), 400)}")
+    elif isinstance(params.get("kernel"), str) and leaving_out != "kernel":
+        parts.append(f"{label(params['kernel'])} kernel")
+    for name in TELLING:
+        if params.get(name) is not None and name != leaving_out:
+            value = "∞" if params[name] == float("inf") else label(figure(params[name]))
+            parts.append(f"{SYMBOLS.get(name, name)} = {value}")
+    return ", ".join(parts + [WRAPPED.get(type(w).__name__, "wrapped") for w in wrappers])
+
+
+def column_names(columns: tuple[str, ...] | None, width: int) -> tuple[str, ...]:
+    """Columns without names are x1, x2, ..."""
+    return columns or tuple(f"x{j + 1}" for j in range(width))
+
+
+def _in_floats(model: SupportVectorModel) -> SupportVectorModel:
+    return replace(
+        model,
+        kernel=kernels.in_numbers(model.kernel, exact=False),
+        vectors=[x if isinstance(x, str) else tuple(map(float, x)) for x in model.vectors],
+        machines=[Machine(m.support, [*map(float, m.beta)], float(m.b)) for m in model.machines],
+    )
