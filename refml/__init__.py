@@ -35,9 +35,54 @@ _HOMES = {
     "teaching.pictures": "plot",
 }
 _HOME_OF = {name: home for home, names in _HOMES.items() for name in names.split()}
-__all__ = sorted(_HOME_OF)
 
-if not TYPE_CHECKING:
+if TYPE_CHECKING:
+    from refml.algorithms.kernels.feature_map import polynomial_features as polynomial_features
+    from refml.algorithms.kernels.rkhs import KernelExpansion as KernelExpansion
+    from refml.algorithms.kernels.subsequence import SubsequenceKernel as SubsequenceKernel
+    from refml.algorithms.kernels.vectors import (
+        GaussianKernel as GaussianKernel,
+        LinearKernel as LinearKernel,
+        PolynomialKernel as PolynomialKernel,
+    )
+    from refml.auditing import audit as audit
+    from refml.errors import (
+        ConvergenceError as ConvergenceError,
+        IndefiniteKernelError as IndefiniteKernelError,
+        InputError as InputError,
+        NotSeparableError as NotSeparableError,
+        RefmlError as RefmlError,
+        SeparationError as SeparationError,
+        SingularMatrixError as SingularMatrixError,
+    )
+    from refml.estimators.kd_tree import KDTree as KDTree
+    from refml.estimators.least_squares import LinearRegression as LinearRegression, Ridge as Ridge
+    from refml.estimators.logistic import LogisticRegression as LogisticRegression
+    from refml.estimators.matrix import Matrix as Matrix
+    from refml.estimators.neighbors import (
+        KNeighborsClassifier as KNeighborsClassifier,
+        KNeighborsRegressor as KNeighborsRegressor,
+    )
+    from refml.estimators.one_hot import OneHot as OneHot
+    from refml.estimators.primal_svc import PrimalSVC as PrimalSVC
+    from refml.estimators.selection import (
+        cross_validate as cross_validate,
+        grid_search as grid_search,
+    )
+    from refml.estimators.standardized import Standardized as Standardized
+    from refml.estimators.svc import SVC as SVC
+    from refml.estimators.svr import SVR as SVR
+    from refml.estimators.trees import (
+        C45Classifier as C45Classifier,
+        ID3Classifier as ID3Classifier,
+    )
+    from refml.formats.examples import load_example as load_example
+    from refml.formats.models import load as load, save as save
+    from refml.formats.tables import read_table as read_table
+    from refml.teaching.explanations import explain as explain
+    from refml.teaching.pictures import plot as plot
+else:
+    __all__ = sorted(_HOME_OF)
 
     def __getattr__(name: str) -> object:
         if name not in _HOME_OF:

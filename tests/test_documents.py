@@ -4,6 +4,7 @@ The blocks of a document share one namespace and one empty folder. `...` matches
 """
 
 import doctest
+import inspect
 import os
 import re
 import subprocess
@@ -11,6 +12,8 @@ import sys
 from pathlib import Path
 
 import pytest
+
+import refml
 
 ROOT = Path(__file__).parent.parent
 DOCUMENTS = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("spec/*.md"))]
@@ -82,3 +85,14 @@ def test_links_lead_somewhere(document):
 
 def test_mathematics_is_what_github_renders():
     assert not [path for path in DOCUMENTS if "\\operatorname" in path.read_text(encoding="utf-8")]
+
+
+@pytest.mark.parametrize("name", refml.__all__)
+def test_the_reference_has_every_public_name_with_its_signature(name):
+    reference = (ROOT / "docs/api.md").read_text(encoding="utf-8")
+    shown = re.search(rf"`{name}(\(.*?\))?`", reference)
+    assert shown
+    if shown[1] and "..." not in shown[1]:
+        signature = inspect.signature(getattr(refml, name))
+        bare = [p.replace(annotation=p.empty) for p in signature.parameters.values()]
+        assert shown[1] == str(inspect.Signature(bare))

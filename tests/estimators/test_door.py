@@ -2,9 +2,11 @@
 
 import contextlib
 import random
+import re
 from decimal import Decimal
 from fractions import Fraction
 from math import inf, nan
+from pathlib import Path
 
 import pytest
 
@@ -90,3 +92,8 @@ def test_parameters():
 
 def test_every_public_name_exists_and_is_documented():
     assert all(getattr(refml, name).__doc__ for name in refml.__all__)
+
+
+def test_type_checkers_see_the_same_names():
+    source = Path(refml.__file__).read_text(encoding="utf-8")
+    assert sorted(re.findall(r"\b(\w+) as \1\b", source)) == refml.__all__
