@@ -9,10 +9,12 @@ from typing import Any
 
 from refml.errors import InputError
 from refml.estimators.base import Estimator
+from refml.estimators.catalogue import known_values
 from refml.estimators.samples import Samples
 from refml.estimators.targets import Target
 from refml.formats.examples import EXAMPLES, example_table
 from refml.formats.tables import Layout, Table, read_table
+from refml.formats.tables.columns import loosely
 from refml.formats.tables.samples import Missing
 from refml.text import counted
 
@@ -76,6 +78,7 @@ def labelled_data(
         X, y = table.match_with_target(
             layout, drop, exact=estimator.takes_exact_values, missing=_missing(args, estimator)
         )
+        _check_categories(source, estimator, X)
     _note_dropped_rows(source, table, X)
     return X, y
 
@@ -87,7 +90,9 @@ def unlabelled_data(
     with naming(args.data):
         table = open_table(args.data, args, layout)
         exact, missing = estimator.takes_exact_values, _missing(args, estimator)
-        return table, table.match(layout, args.drop, exact=exact, missing=missing)
+        X = table.match(layout, args.drop, exact=exact, missing=missing)
+        _check_categories(args.data, estimator, X)
+    return table, X
 
 
 def require_writable(output: str, *inputs: str | None) -> None:
@@ -115,6 +120,21 @@ def naming(source: str) -> Iterator[None]:
 
 def _missing(args: Namespace, estimator: Estimator[Any]) -> Missing:
     return "drop" if args.drop_missing else "keep" if estimator.takes_missing_values else "refuse"
+
+
+def _check_categories(source: str, estimator: Estimator[Any], X: Samples) -> None:
+    """Refuse "Sunny" where the fit had "sunny", and mention values that are truly new."""
+    for j, values in known_values(estimator).items():
+        known, spelling = {*values, None}, {loosely(value): value for value in values}
+        unseen = [(i, row[j]) for i, row in enumerate(X) if row[j] not in known]
+        for i, value in unseen:
+            if usual := spelling.get(loosely(value)):
+                place = f"{X.row_name(i)}, {X.column_name(j)}"
+                raise InputError(f"{place}: the fit had {usual!r}; spell {value!r} the same way")
+        if unseen:
+            rows = X.row_names([i for i, _ in unseen])
+            note = f"{X.column_name(j)} has values that the fit never saw, on {rows}"
+            print(f"refml: {source}: {note}", file=sys.stderr)
 
 
 def _note_dropped_rows(source: str, table: Table, X: Samples) -> None:

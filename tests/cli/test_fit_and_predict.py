@@ -65,6 +65,8 @@ def test_text_columns_are_encoded_and_the_encoding_is_saved(refml):
     assert "colour=blue" in refml("fit ridge d.csv")
     write("new.csv", "note,x,colour\nhello,5,green\n")
     assert refml("predict m.json new.csv") == "y\n26.0\n"
+    write("new.csv", "x,colour\n5,Green\n")
+    assert "line 2, column 'colour': the fit had 'green'" in refml("predict m.json new.csv", 2)
 
 
 def test_dependent_columns_are_named(refml):

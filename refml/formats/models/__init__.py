@@ -5,7 +5,7 @@ from typing import Any
 
 from refml.errors import InputError
 from refml.estimators.base import Estimator
-from refml.estimators.catalogue import layers
+from refml.estimators.catalogue import known_values, layers
 from refml.estimators.wrapper import require_estimator
 from refml.formats.files import Location, read_text, write_text
 from refml.formats.models.codec import ModelCodec
@@ -70,11 +70,9 @@ def _from_document(document: Any) -> tuple[Estimator[Any], Layout]:
 
 def implied_layout(estimator: Estimator[Any]) -> Layout:
     """For a model that was not fitted to a file: its own columns, and then the target."""
-    fitted, outer = estimator.fitted, estimator.fitted.model
+    fitted, texts = estimator.fitted, known_values(estimator)
     names = fitted.columns or tuple(f"x{j + 1}" for j in range(fitted.width or 1))
-    coding = getattr(outer, "encodings", None) or getattr(outer, "categories", [None] * len(names))
-    texts = (getattr(values, "levels", values) for values in coding)
-    roles: list[Role] = ["text" if v and isinstance(v[0], str) else "number" for v in texts]
+    roles: list[Role] = ["text" if j in texts else "number" for j in range(len(names))]
     vectors = getattr(layers(estimator)[-1].fitted.model, "vectors", [])
     if fitted.width is None or any(isinstance(x, str) for x in vectors[:1]):
         roles = ["string"]

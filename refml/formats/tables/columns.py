@@ -93,13 +93,18 @@ class Column:
         """Refuse "yes" beside "Yes": as two categories they would give a wrong model quietly."""
         first: dict[str, str] = {}
         for cell in () if self.order else self.distinct():
-            other = first.setdefault(" ".join(normalize("NFKC", cell).casefold().split()), cell)
+            other = first.setdefault(loosely(cell), cell)
             if other != cell:
                 raise self.fault(
                     cell,
                     f"differs from {shown(other)} only in case, width or spacing; spell them "
                     f"alike, or keep them apart with --text {self.argument}",
                 )
+
+
+def loosely(text: str) -> str:
+    """The text without regard to case, letter width or spacing."""
+    return " ".join(normalize("NFKC", text).casefold().split())
 
 
 def _exponent_length(cell: str) -> int:
