@@ -1,13 +1,14 @@
 PYTHON ?= python3
-VENV ?= .venv
+# One environment for each version of Python, so that `make test PYTHON=python3.13` just works.
+VENV := .venv/$(shell $(PYTHON) -c 'import sys; print("%d.%d" % sys.version_info[:2])')
 BIN = $(VENV)/bin
 
-.PHONY: help test lint typecheck test-peers bench
+.PHONY: help test lint typecheck test-peers coverage bench vectors mutants book
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "%-12s %s\n", $$1, $$2}' Makefile
 
-test: $(VENV)/has-test ## Run the tests, the trace check and every example in the documents
+test: $(VENV)/has-test ## Run the tests, the trace check and the examples in the documents
 	$(BIN)/pytest -q -n auto
 
 lint: $(VENV)/has-lint ## Check style and formatting
@@ -17,11 +18,23 @@ lint: $(VENV)/has-lint ## Check style and formatting
 typecheck: $(VENV)/has-lint ## Check the types of the source
 	$(BIN)/mypy
 
-test-peers: $(VENV)/has-test $(VENV)/has-peers ## Compare with scikit-learn, statsmodels, LIBSVM and Weka
-	$(BIN)/pytest -q -n auto tests/peers
+test-peers: $(VENV)/has-test $(VENV)/has-peers ## Compare with other libraries; check the wheel and the book
+	$(BIN)/pytest -q -n auto -rs tests/peers
 
-bench: $(VENV)/has-peers ## Time refml beside its peers; ONLY=word picks rows
+coverage: $(VENV)/has-test ## Measure the branch coverage of refml/algorithms
+	$(BIN)/pytest -q -n auto --cov=refml/algorithms --cov-report=term-missing:skip-covered
+
+bench: $(VENV)/has-bench ## Time refml beside its peers; ONLY=word picks rows
 	$(BIN)/python -m tests.benchmarks $(ONLY)
+
+vectors: $(VENV)/has-test ## Write spec/vectors afresh
+	$(BIN)/python -m tests.porting.generate
+
+mutants: $(VENV)/has-test ## Count the faults in refml/algorithms that the vectors catch
+	$(BIN)/python -m tests.porting.mutants
+
+book: $(VENV)/has-book ## Build the spec beside its code, as HTML in build/book
+	$(BIN)/python -m docs.book
 
 # Each target installs only the extra that it needs.
 $(VENV)/has-%: pyproject.toml
