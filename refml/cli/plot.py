@@ -15,11 +15,13 @@ from refml.teaching.pictures import KINDS, plot
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("model_file", metavar="MODELFILE", nargs="?", help="saved by `refml fit -o`")
+    add("model_file", metavar="MODELFILE", help="saved by `refml fit -o`")
     data.add_data_arguments(parser, to_fit=False)
-    # A tree, a kd-tree and the losses are drawn without DATA.
-    source = next(action for action in parser._actions if action.dest == "data")
-    source.nargs, source.required = "?", False
+    # Some kinds need no DATA, and the losses no model. With nargs="?", Python 3.11 would refuse
+    # a DATA that follows an option.
+    for action in parser._actions:
+        if not action.option_strings:
+            action.required, action.metavar = False, f"[{action.metavar}]"
     add("-o", "--output", metavar="FILE", help="where to write the SVG (default: standard output)")
     add("--kind", choices=KINDS, help="default: tree for a tree, else regions or line")
     add(

@@ -144,7 +144,7 @@ def test_the_command(tmp_path, monkeypatch, capsys, hasty):
     for options, expected in [
         ("weather --feature windy --feature outlook", "temperature\xa0=\xa0mild"),
         ("--query sunny,hot,high,TRUE -k 2", "2 nearest"),
-        ("weather --grid k=1,3 --cv loo", "over 14 folds"),
+        ("--grid k=1,3 weather --cv loo", "over 14 folds"),
     ]:
         assert main(["plot", "m.json", *options.split(), "-o", "out.svg"]) == 0
         assert expected in (tmp_path / "out.svg").read_text(encoding="utf-8")
