@@ -41,6 +41,7 @@ ORACLES = {  # by operation: the oracle, what it is, and the tolerances that a n
     "least-squares": (partial(algebra.least_squares, kind=float), "plain doubles", TIGHT),
     "exact-least-squares": (algebra.least_squares, EXACT, TIGHT),
     "losses": (smooth.losses, "the definition to 500 digits", RELATIVE | {"absolute": 1e-30}),
+    "softmax": (smooth.softmax_terms, "the definition to 500 digits", RELATIVE),
     "logistic": (smooth.logistic, PLAIN_NEWTON, FITTED),
     "dependent-logistic": (smooth.logistic, PLAIN_NEWTON, FITTED),
     "descent-steps": (smooth.descent_steps, "a replay in plain doubles, with no near-tie", TIGHT),

@@ -7,20 +7,53 @@ from refml.porting.adapter import answer
 from refml.tracing.formulas import read_formulas
 from refml.tracing.statements import ALGORITHMS, read_statements
 
+# Code that cites a formula which a port needs, and yet is not needed, by its `description`.
+EXEMPT = {
+    "linalg/dependence_fast.py": "an optional method, which cites the textbook's formulas too",
+    "linalg/feasibility_exact.py": "an optional method",
+    "regression/least_squares_fast.py": "an optional method",
+    "regression/newton_fast.py": "an optional method",
+    "svm/block_smo.py": "an optional method",
+    "trees/fast_scan.py": "an optional method",
+    "optimality/gradient.py": "an optional check",
+    "optimality/nearest.py": "an optional check",
+    "optimality/normal_equations.py": "an optional check",
+    "optimality/splits.py": "an optional check",
+    "optimality/witnesses.py": "an optional check",
+    "kernels/gram.py subset": "only block SMO takes part of a Gram matrix",
+    "kernels/kernel.py row return [self.function": "a Python function cannot be sent as JSON",
+    "kernels/rkhs.py require_same_space": "it checks the arguments of a Python caller",
+    "linalg/vector.py dot": "it exists only on Python 3.11",
+    "neighbors/kd_search.py distances": "only explanations read it",
+    "svm/machine.py require_certified if certificate.": "it words the message of an error",
+    "svm/primal.py minimise_primal solver =": "it chooses among the optional solvers",
+}
+
 
 def needed_statements():
-    """Those with a tag, of their own or from around them, that is not optional for a port.
-
-    A statement inside an optional loop or function is optional, whatever its own tag.
-    """
+    """Those tagged with a formula that is not optional for a port, but for the exempt."""
     optional = {formula.slug for formula in read_formulas() if formula.optional}
+    statements = read_statements()
+    # An `if` that is optional takes its body with it, even inside a loop that is not.
+    passed_over = {n for s in statements if is_optional_branch(s, optional) for n in s.node.body}
     return [
         statement
-        for statement in read_statements()
+        for statement in statements
         if set(statement.tags or statement.inherited) - optional
-        and not (statement.inherited and set(statement.inherited) <= optional)
+        and (statement.tags or statement.node not in passed_over)
         and not is_docstring(statement.node)
+        and not description(statement).startswith(tuple(EXEMPT))
     ]
+
+
+def is_optional_branch(statement, optional):
+    return isinstance(statement.node, ast.If) and set() < set(statement.tags) <= optional
+
+
+def description(statement):
+    """Its file, its function and its text."""
+    path = statement.path.relative_to(ALGORITHMS).as_posix()
+    return f"{path} {statement.function} {ast.unparse(statement.node)}"
 
 
 def is_docstring(node):
@@ -38,6 +71,7 @@ def executed_lines(case):
             lines.add((frame.f_code.co_filename, frame.f_lineno))
         return trace
 
+    forget()
     before = sys.gettrace()
     sys.settrace(trace)
     try:
@@ -45,6 +79,14 @@ def executed_lines(case):
     finally:
         sys.settrace(before)
     return lines
+
+
+def forget():
+    """Empty the caches of `algorithms/`, so that no vector leans on the work of another."""
+    for name, module in list(sys.modules.items()):
+        for item in vars(module).values() if name.startswith("refml.algorithms") else ():
+            if hasattr(item, "cache_clear"):
+                item.cache_clear()
 
 
 def lines_of(statement):

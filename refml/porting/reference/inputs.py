@@ -9,6 +9,7 @@ from refml.algorithms.kernels.vectors import GaussianKernel, LinearKernel, Polyn
 from refml.algorithms.linalg.matrix import Matrix
 from refml.algorithms.steps import Answer, Steps
 from refml.algorithms.svm.dual import Dual, classification, regression
+from refml.algorithms.svm.machine import spread
 from refml.porting.vectors import Json
 
 
@@ -48,7 +49,7 @@ def dual_of(kernel: Json, X: Json, y: Json, weights: Json, C: Json, epsilon: Jso
     costs = [float(C) * s_i for s_i in weights]
     if epsilon is None:
         return classification(K, y, costs)
-    return regression(K, y, costs, float(epsilon), unit=1)
+    return regression(K, y, costs, float(epsilon), unit=spread(y, costs, epsilon))
 
 
 def recorded(steps: Steps[Answer]) -> tuple[list[Json], Answer]:

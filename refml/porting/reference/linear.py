@@ -6,7 +6,13 @@ from itertools import islice
 
 from refml.algorithms.linalg import feasibility, gauss_jordan, symmetric
 from refml.algorithms.linalg.matrix import Matrix
-from refml.algorithms.regression.losses import LOSSES, SMOOTH_LOSSES
+from refml.algorithms.regression.losses import (
+    LOSSES,
+    SMOOTH_LOSSES,
+    softmax,
+    softmax_loss,
+    softmax_slopes,
+)
 from refml.algorithms.regression.smooth import minimise_margin_loss
 from refml.errors import SeparationError
 from refml.estimators.least_squares import Ridge
@@ -100,6 +106,10 @@ def losses(loss: str, z: Json) -> Json:
     }
 
 
+def softmax_terms(f: Json, y: int) -> Json:
+    return {"probabilities": softmax(f), "loss": softmax_loss(f, y), "slopes": softmax_slopes(f, y)}
+
+
 def logistic(X: Json, y: Json, weights: Json, alpha: float, intercept: bool, queries: Json) -> Json:
     try:
         fit = LogisticRegression(alpha, intercept).fit(X, y, weights)
@@ -123,13 +133,14 @@ def descent_steps(
     intercept: bool,
     loss: str,
     solver: str,
+    tol: float,
     count: int,
 ) -> Json:
     if loss == "logistic":
-        moves = LogisticRegression(alpha, intercept, solver).steps(X, y, weights)
+        moves = LogisticRegression(alpha, intercept, solver, tol).steps(X, y, weights)
     else:
         signs, s = floats([[2 * y_i - 1 for y_i in y], weights])
-        moves = minimise_margin_loss(X, signs, s, SMOOTH_LOSSES[loss], alpha, intercept, tol=1e-10)
+        moves = minimise_margin_loss(X, signs, s, SMOOTH_LOSSES[loss], alpha, intercept, tol)
     return {"steps": list(map(vars, islice(moves, count)))}
 
 
@@ -145,6 +156,7 @@ OPERATIONS: dict[str, Json] = {
     "least-squares": least_squares,
     "exact-least-squares": partial(least_squares, exact=True),
     "losses": losses,
+    "softmax": softmax_terms,
     "logistic": logistic,
     "dependent-logistic": logistic,
     "descent-steps": descent_steps,

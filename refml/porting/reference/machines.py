@@ -67,7 +67,13 @@ def certificate(beta: Json, w: Json, b: Json, tol: float, **problem: Json) -> Js
 def smo_steps(rule: str, tol: float, count: int, **problem: Json) -> Json:
     dual = dual_of(**problem)
     steps, end = recorded(smo(dual, origin(dual), tol, count, RULES[rule]))
-    return {"steps": list(map(vars, steps)), "beta": end.beta, "E": end.E}
+    return {
+        "steps": list(map(vars, steps)),
+        "beta": end.beta,
+        "E": end.E,
+        "free": dual.free(end.beta),
+        "violation": dual.violation(end.beta, end.E),
+    }
 
 
 def primal(X: Json, y: Json, weights: Json, C: float, loss: str, queries: Json) -> Json:

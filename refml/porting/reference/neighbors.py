@@ -27,12 +27,13 @@ def knn(X: Json, y: Json, p: Json, k: int, weighting: str, queries: Json) -> Jso
     }
 
 
-def kd_steps(X: Json, p: Json, leaf_size: int, split: str, k: int, q: Json) -> Json:
-    index = KDTree(X, leaf_size, float(p), split)
+def kd_steps(X: Json, p: Json, leaf_size: int, k: int, q: Json) -> Json:
+    index = KDTree(X, leaf_size, float(p), "cycle")
     number = {id(cell.node): i for i, cell in enumerate(index.cells())}
     records, found = recorded(search(index.tree, q, k, lp_distance(float(p))))
     nodes = [
         {
+            "depth": cell.depth,
             "axis": cell.node.axis,
             "threshold": None if cell.node.axis is None else cell.node.threshold,
             "rows": sorted(cell.node.rows),

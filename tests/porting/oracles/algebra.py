@@ -66,12 +66,14 @@ def psd(K):
 
 
 def eliminate_steps(A, B):
-    T = as_decimals([a + b for a, b in zip(A, B)] if B else A)
-    r, steps, exact = [max(map(abs, row)) or 1 for row in as_decimals(A)], [], True
+    A, T = converted([A, [a + b for a, b in zip(A, B)] if B else A])
+    r, steps, exact = [max(map(abs, row)) or 1 for row in A], [], True
+    s = [max(abs(a) / r_i for a, r_i in zip(column, r)) for column in columns(A)]
     for c in range(len(A[0])):
         k, exact = len(steps), exact and all(is_short(*row) for row in T)
         sizes = {i: abs(T[i][c]) / r[i] for i in range(k, len(T)) if T[i][c]}
-        if sizes:
+        subtracted = total(abs(row[c]) * s[step["column"]] for row, step in zip(T, steps))
+        if max(sizes.values(), default=0) > max(len(r), len(s)) * (s[c] + subtracted) / 2**52:
             p = first_largest(sizes, sizes.get, exact)
             T[k], T[p], r[k], r[p] = T[p], T[k], r[p], r[k]
             value, T = T[k][c], cleared(T, k, [row[c] for row in T])
@@ -96,7 +98,7 @@ def factorise_steps(K, b):
 
 def simplex_steps(M, c, guarded=True):
     """The whole tableau [B⁻¹c | B⁻¹ | B⁻¹M], rather than the revised method."""
-    M, c, m, n = as_decimals(M), as_decimals(c), len(M), len(M[0])
+    M, c, m, n = as_decimals(M), converted(c), len(M), len(M[0])
     sizes = [(max(map(abs, row)) or 1) * (-1 if c_k < 0 else 1) for row, c_k in zip(M, c)]
     T = [
         [Fraction(a) / sizes[k] for a in [c[k], *(i == k for i in range(m)), *M[k]]]
@@ -104,18 +106,22 @@ def simplex_steps(M, c, guarded=True):
     ]
     basis, steps, exact = [None] * m, [], True
     while True:
-        exact = not guarded or (exact and all(is_short(*row) for row in T))
+        exact = exact and all(is_short(*row) for row in T)
         prices = [total(a for a, j in zip(column, basis) if j is None) for column in columns(T)]
         gains = {j: gain for j, gain in enumerate(prices[m + 1 :]) if gain > 0}
-        if not prices[0]:
+        noise = dot(map(abs, prices[1 : m + 1]), map(abs, sizes)) / 2**36 if guarded else 0
+        if prices[0] <= noise:
             values = {j: row[0] for j, row in zip(basis, T)}
             return {"steps": steps, "x": [values.get(j, 0) for j in range(n)], "y": None}
         if not gains:
             return {"steps": steps, "x": None, "y": prices[1 : m + 1]}
-        j = first_largest(gains, gains.get, exact)
+        j = max(gains, key=gains.get)
         u = [row[m + 1 + j] for row in T]
         ratios = {k: [a / u[k] for a in T[k]] for k in range(m) if u[k] > 0}
-        first_largest(ratios, lambda k: -ratios[k][0], exact)  # noqa: B023
+        if guarded:
+            values = {k: -row[0] for k, row in ratios.items()}
+            first_largest(gains, gains.get, exact)
+            first_largest(values, values.get, exact)
         k = min(ratios, key=ratios.get)
         steps.append({"infeasibility": prices[0], "entering": j, "position": k})
         T, basis[k] = cleared(T, k, u), j
@@ -133,14 +139,26 @@ def separate(A, weak):
 
 
 def dependences(X, weights, intercept):
-    """The exact dependences, from the echelon form of the design; and the independent vectors."""
-    design = [[Fraction(intercept), *x] for x, s in zip(as_decimals(X), weights) if s]
-    R, basis = echelon(design, len(design[0]))
-    found = []
-    for k in sorted(set(range(1, len(design[0]))) - set(basis)):
-        c = {j - 1: row[k] for j, row in zip(basis, R) if row[k]}
-        c_0 = c.pop(-1, Fraction(0))
-        found.append({"column": k - 1, "on": [*c], "coefficients": [*c.values()], "intercept": c_0})
+    """The dependences and the independent vectors, with each residual formed entry by entry."""
+    s, x = as_decimals(weights), columns([Fraction(intercept), *row] for row in as_decimals(X))
+
+    def inner(u, v):
+        return total(map(prod, zip(s, u, v)))
+
+    found, basis, norm = [], [], [sqrt(inner(v, v)) for v in x]
+    for k in range(len(x)):
+        G = [[inner(x[i], x[j]) for j in basis] for i in basis]
+        c = dict(zip(basis, solved(G, [inner(x[j], x[k]) for j in basis])))
+        r = [a - total(c[j] * x[j][i] for j in c) for i, a in enumerate(x[k])]
+        noise = 1e-14 * (norm[k] + total(abs(c[j]) * norm[j] for j in c))
+        if sqrt(inner(r, r)) > noise:
+            basis.append(k)
+        elif k:
+            c = {j - 1: c[j] for j in c if abs(c[j]) * norm[j] > noise}
+            c_0 = c.pop(-1, Fraction(0))
+            found.append(
+                {"column": k - 1, "on": [*c], "coefficients": [*c.values()], "intercept": c_0}
+            )
     return found, basis
 
 
@@ -171,9 +189,9 @@ def least_squares(X, y, weights, alpha, intercept, queries, kind=Fraction):
     weighted = columns([s_i * a for a in z] for s_i, z in zip(s, Z))
     A = [[dot(weighted[j], columns(Z)[k]) + alpha * (j == k > 0) for k in basis] for j in basis]
     u = dict(zip(basis, solved(A, [dot(weighted[j], y) for j in basis])))
-    b, *w = v = shortest([u.get(k, kind(0)) for k in vectors], found)
+    b, *w = shortest([u.get(k, kind(0)) for k in vectors], found)
 
-    rss = dot(s, [(y_i - dot(v, z)) ** 2 for y_i, z in zip(y, Z)])
+    rss = dot(s, [(y_i - total(u[k] * z[k] for k in u)) ** 2 for y_i, z in zip(y, Z)])
     tss = dot(s, [(y_i - intercept * dot(s, y) / total(s)) ** 2 for y_i in y])
     freedom = 0 if alpha else total(s) - len(basis)
     errors = {

@@ -46,6 +46,9 @@ def table(kernel, X, Z):
 
 
 def kernel_values(kernel, X, Z):
+    positive = [kernel.get(name, 1) for name in ("degree", "gamma", "sigma", "n", "decay")]
+    if min(positive) <= 0 or kernel.get("degree", 1) > 100 or kernel.get("decay", 1) > 1:
+        raise Failure("InputError")
     return {"values": table(kernel, X, Z)}
 
 
@@ -78,15 +81,22 @@ def expansion(kernel, f, g, a, queries):
     return {"values": values, "inner": inner(f, g), "norm": sqrt(inner(f, f))}
 
 
+def median(v, weights):
+    return min(a for a in v if 2 * dot(weights, [b <= a for b in v]) >= total(weights))
+
+
 class Dual:
     def __init__(self, kernel, X, y, weights, C, epsilon, kind):
         K, y, s, C, epsilon = converted([table(kernel, X, X), y, weights, C, epsilon], kind)
         costs = [s_i and C * s_i for s_i in s]
         if epsilon is None:
-            self.K, self.t, signs = K, y, y
+            self.K, self.t, self.unit, signs = K, y, 1, y
         else:
             self.K, signs = [row * 2 for row in K] * 2, [1] * len(y) + [-1] * len(y)
             self.t = [y_i - sign * epsilon for y_i, sign in zip(y * 2, signs)]
+            deviations = [abs(y_i - median(y, s)) for y_i in y]
+            least = min(filter(None, deviations), default=1)
+            self.unit = max(median(deviations, s), epsilon) or least
         self.lower = [min(sign * cost, 0) for sign, cost in zip(signs, costs * 2)]
         self.upper = [max(sign * cost, 0) for sign, cost in zip(signs, costs * 2)]
 
@@ -109,9 +119,13 @@ class Dual:
             beta[k] = bound if is_there else beta[k] + change
         return {"eta": self.eta(i, j), "best": best, "room": room, "delta": delta}
 
+    def tau(self, beta):
+        box = zip(self.lower, beta, self.upper, self.t)
+        return max([self.unit, *(abs(t) for lower, b, upper, t in box if lower < b < upper)])
+
     def floor(self, beta):
         lengths = [sqrt(row[k]) for k, row in enumerate(self.K)]
-        return 4 * EPSILON * (max(lengths) * dot(map(abs, beta), lengths) + max(map(abs, self.t)))
+        return 4 * EPSILON * (max(lengths) * dot(map(abs, beta), lengths) + self.tau(beta))
 
 
 def pair(dual, rule, beta, b, tol, exact):
@@ -140,7 +154,8 @@ def smo_steps(rule, tol, count, **problem):
         exact = exact and is_short(*beta, *E)
         violation = max(E[j] for j in falling) - min(E[i] for i in rising)
         if len(steps) == count or not exceeds(violation, tol, exact):
-            return {"steps": steps, "beta": beta, "E": E}
+            free = [k for k in rising if k in falling]
+            return {"steps": steps, "beta": beta, "E": E, "free": free, "violation": violation}
         i, j = pair(dual, rule, beta, b, tol, exact)
         record = {"violation": violation, "i": i, "j": j, "E_i": E[i], "E_j": E[j]}
         record |= dual.step(beta, E, i, j)
@@ -176,9 +191,9 @@ def svm(kernel, X, y, weights, C, epsilon, queries):
     for _ in range(20_000):
         E, rising, falling = dual.standing(beta)
         i, j = min(rising, key=E.__getitem__), max(falling, key=E.__getitem__)
-        if dual.floor(beta) > 1e-5:
+        if dual.floor(beta) > 1e-5 * dual.unit:
             raise Failure("ConvergenceError")
-        if E[j] - E[i] <= 1e-8:
+        if E[j] - E[i] <= 1e-8 * dual.unit:
             break
         dual.step(beta, E, i, j)
     else:
@@ -223,14 +238,14 @@ def certificate(beta, w, b, tol, **problem):
         X = converted(problem["X"])
         E, norm = [dot(x, w) - t for x, t in zip(X, dual.t)], dot(w, w)
         widths = [max(map(abs, column)) for column in columns(X)]
-        floor = 16 * EPSILON * (dot(map(abs, w), widths) + max(map(abs, dual.t)))
+        floor = 16 * EPSILON * (dot(map(abs, w), widths) + dual.tau(beta))
         stationarity = max(
             abs(w_j - dot(beta, column)) / (abs(w_j) + width * size or 1)
             for w_j, column, width in zip(w, columns(X), widths)
         )
     low, high = max(-E[i] for i in rising), min(-E[j] for j in falling)
     b = (low + high) / 2 if b is None else b
-    violation = 2 * max(low - b, b - high, 0)
+    violation, floor = 2 * max(low - b, b - high, 0) / dual.unit, floor / dual.unit
     outside = [max(lo - v, v - hi) for lo, v, hi in zip(dual.lower, beta, dual.upper)]
     infeasibility = max(abs(total(beta)), *outside) / (size or 1)
     bounds = [[c for c in pair if abs(c) < inf] for pair in zip(dual.lower, dual.upper)]

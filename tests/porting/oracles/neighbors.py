@@ -41,27 +41,23 @@ def knn(X, y, p, k, weighting, queries):
     return output
 
 
-def kd_steps(X, p, leaf_size, split, k, q):
+def kd_steps(X, p, leaf_size, k, q):
     """By recursion, with each bound measured to the cell itself."""
     nodes, children, steps, d = [], {}, [], len(q)
     state = {"radius": inf, "best": []}
 
-    def build(rows, parent_axis, low, high):
+    def build(rows, depth, low, high):
         number = len(nodes)
-        nodes.append(
-            {"axis": None, "threshold": None, "rows": sorted(rows), "low": low, "high": high}
-        )
+        leaf = {"depth": depth, "axis": None, "threshold": None, "rows": sorted(rows)}
+        nodes.append(leaf | {"low": low, "high": high})
         if len(rows) > leaf_size:
-            sample = list(zip(*(X[i] for i in rows[:: max(1, len(rows) // 12)])))
-            factors = [3 if a == parent_axis and len(rows) > 32 * 2**d else 1 for a in range(d)]
-            widest = max(range(d), key=lambda a: (max(sample[a]) - min(sample[a])) * factors[a])
-            a = (parent_axis + 1) % d if split == "cycle" else widest
+            a = depth % d
             rows, m = sorted(rows, key=lambda i: X[i][a]), len(rows) // 2
             t, own = X[rows[m]][a], [rows[m]] * (leaf_size == 1)
             nodes[number] |= {"axis": a, "threshold": t, "rows": own}
-            left = build(rows[:m], a, low, [*high[:a], t, *high[a + 1 :]])
+            left = build(rows[:m], depth + 1, low, [*high[:a], t, *high[a + 1 :]])
             above = rows[m + len(own) :]
-            right = build(above, a, [*low[:a], t, *low[a + 1 :]], high) if above else None
+            right = build(above, depth + 1, [*low[:a], t, *low[a + 1 :]], high) if above else None
             children[number] = left, right
         return number
 
@@ -75,7 +71,7 @@ def kd_steps(X, p, leaf_size, split, k, q):
         steps.append(step | {"radius": state["radius"]})
 
     def search(number):
-        a, t, rows, low, high = nodes[number].values()
+        _, a, t, rows, low, high = nodes[number].values()
         z = [min(max(q_j, lo), hi) for q_j, lo, hi in zip(q, low, high)]
         if a is None:
             return record(number, distance(q, z, p), "visit", rows)
@@ -89,7 +85,7 @@ def kd_steps(X, p, leaf_size, split, k, q):
             record(number, bound, "visit", rows)
         return far is not None and search(far)
 
-    search(build([i for i, x in enumerate(X) if X.index(x) == i], -1, [-inf] * d, [inf] * d))
+    search(build([i for i, x in enumerate(X) if X.index(x) == i], 0, [-inf] * d, [inf] * d))
     return {"nodes": nodes, "steps": steps, "rows": neighbors(X, p, k, None, [q])["rows"][0]}
 
 

@@ -1,7 +1,7 @@
 """Chapter 5 in plain doubles: Newton's method on (w, b) itself, with no change of coordinates."""
 
 from decimal import Decimal, localcontext
-from itertools import islice
+from itertools import chain, islice, repeat
 from math import exp, log, sqrt
 
 from tests.porting.oracles import algebra
@@ -30,6 +30,17 @@ def losses(loss, z):
             "values": [float(a) for a, _, _ in at],
             "slopes": [float((b - a) / h) for a, b, _ in at] if is_smooth else None,
             "curvatures": [float((a - 2 * b + c) / h / h) for a, b, c in at] if is_smooth else None,
+        }
+
+
+def softmax_terms(f, y):
+    with localcontext(prec=500):
+        e = [Decimal(f_k).exp() for f_k in f]
+        p = [e_k / total(e) for e_k in e]
+        return {
+            "probabilities": list(map(float, p)),
+            "loss": float(-p[y].ln()),
+            "slopes": [float(p_k - (k == y)) for k, p_k in enumerate(p)],
         }
 
 
@@ -114,12 +125,16 @@ def minimum(objective):
     raise AssertionError("plain Newton does not settle")
 
 
-def descent_steps(X, y, weights, alpha, intercept, loss, solver, count):
+def descent_steps(X, y, weights, alpha, intercept, loss, solver, tol, count):
     objective = Objective(X, y, weights, alpha, intercept, loss)
-    steps = list(islice(moves(objective, solver, exceeds), count))
-    for step in steps:
-        for field in ("gradient", "step", "theta"):
-            step[field] = [a for block in objective.blocks(step[field]) for a in block]
+    steps, old = [], repeat(0)
+    for move in islice(moves(objective, solver, exceeds), count):
+        flat = {f: list(chain(*objective.blocks(move[f]))) for f in ("gradient", "step", "theta")}
+        steps.append(move | flat)
+        new = [dot(v, [*x, 1]) for v in objective.blocks(move["theta"]) for x in X]
+        movement, old = max(abs(a - b) / (1 + abs(b)) for a, b in zip(new, old)), new
+        if solver == "newton" and exceeds(move["length"] * sqrt(tol), movement):
+            break
     return {"steps": steps}
 
 

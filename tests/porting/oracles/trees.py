@@ -24,14 +24,14 @@ def first_best(values, tolerance, floor):
 
 
 def entropy(weights):
-    return total(w / total(weights) * log2(total(weights) / w) for w in weights if w)
+    return total(w / total(weights) * (log2(total(weights)) - log2(w)) for w in weights if w)
 
 
 def gain(branches, missing):
     sizes, known = list(map(total, branches)), list(map(total, columns(branches)))
     T = total(sizes)
     information = total(
-        w * log2(w / size * T / W_c)
+        w * (log2(w) - log2(size) + log2(T) - log2(W_c))
         for branch, size in zip(branches, sizes)
         for w, W_c in zip(branch, known)
         if w
