@@ -1,8 +1,8 @@
 """The DATA argument: its options, and reading it to fit a model or to apply one."""
 
 import sys
-from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
+from argparse import Action, ArgumentParser, Namespace
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -19,8 +19,9 @@ from refml.formats.tables.samples import Missing
 from refml.text import counted
 
 
-def add_data_arguments(parser: ArgumentParser, to_fit: bool) -> None:
-    parser.add_argument(
+def add_data_arguments(parser: ArgumentParser, to_fit: bool) -> Action:
+    """Add DATA, which is returned, and its options."""
+    data = parser.add_argument(
         "data",
         metavar="DATA",
         help=f"a CSV, TSV, ARFF or LIBSVM file, - for standard input, or {', '.join(EXAMPLES)}",
@@ -37,6 +38,7 @@ def add_data_arguments(parser: ArgumentParser, to_fit: bool) -> None:
     add("--decimal", metavar="MARK", help="'.' or ',', where the file leaves it unclear")
     add("--header", action="store_true", default=None, help="the first row names the columns")
     add("--no-header", dest="header", action="store_false", help="the first row is data")
+    return data
 
 
 def open_table(source: str, args: Namespace, layout: Layout | None = None) -> Table:
@@ -93,6 +95,21 @@ def unlabelled_data(
         X = table.match(layout, args.drop, exact=exact, missing=missing)
         _check_categories(args.data, estimator, X)
     return table, X
+
+
+def read_query(text: str | None, is_text: Sequence[bool]) -> list[Any] | None:
+    """The values in --query, one for each column."""
+    if text is None:
+        return None
+    cells = [cell.strip() for cell in text.split(",")]
+    if len(cells) != len(is_text):
+        raise InputError(
+            f"--query needs {len(is_text)} values with commas between, not {len(cells)}"
+        )
+    try:
+        return [cell if keep else float(cell) for cell, keep in zip(cells, is_text)]
+    except ValueError as error:
+        raise InputError(f"--query: {error}") from None
 
 
 def require_writable(output: str, *inputs: str | None) -> None:

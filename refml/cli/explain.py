@@ -43,7 +43,8 @@ def _fit(args: Namespace, length: dict[str, Any]) -> Explanation:
     estimator = models.build(args.model, args)
     _, X, y = data.training_data(args, estimator)
     estimator = models.prepared(estimator, X, args.scale, {})
-    return explain(estimator, X, y, query=_query(args.query, X[0]), **length)
+    query = data.read_query(args.query, [isinstance(cell, str) for cell in X[0]])
+    return explain(estimator, X, y, query=query, **length)
 
 
 def _algorithm(args: Namespace, length: dict[str, Any]) -> Explanation:
@@ -56,7 +57,7 @@ def _algorithm(args: Namespace, length: dict[str, Any]) -> Explanation:
     points = [(*x, value) for x, value in zip(X.floats(), last)]
     tree = KDTree(points, leaf_size=1, p=2 if args.p is None else args.p, split="cycle")
     k = 1 if args.n_neighbors is None else args.n_neighbors
-    return explain(tree, query=_query(args.query, points[0]), k=k, **length)
+    return explain(tree, query=data.read_query(args.query, [False] * len(points[0])), k=k, **length)
 
 
 def _numbers(args: Namespace) -> tuple[Samples, Target]:
@@ -65,20 +66,3 @@ def _numbers(args: Namespace) -> tuple[Samples, Target]:
         return table.split(
             args.target, args.drop, labels=False, exact=bool(args.exact), missing="refuse"
         )
-
-
-def _query(text: str | None, example: Any) -> list[Any] | None:
-    """The values in --query, each of the type that its column has."""
-    if text is None:
-        return None
-    cells = [cell.strip() for cell in text.split(",")]
-    if len(cells) != len(example):
-        raise InputError(
-            f"--query needs {len(example)} values with commas between, not {len(cells)}"
-        )
-    try:
-        return [
-            cell if isinstance(like, str) else float(cell) for cell, like in zip(cells, example)
-        ]
-    except ValueError as error:
-        raise InputError(f"--query: {error}") from None

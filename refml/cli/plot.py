@@ -5,23 +5,19 @@ from argparse import ArgumentParser, Namespace
 from typing import Any
 
 from refml.cli import data, models
-from refml.errors import InputError
 from refml.estimators.catalogue import MODELS, layers
 from refml.formats.models import load_with_layout
-from refml.formats.tables import Layout
-from refml.parameters import shown
 from refml.teaching.pictures import KINDS, plot
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("model_file", metavar="MODELFILE", help="saved by `refml fit -o`")
-    data.add_data_arguments(parser, to_fit=False)
+    model_file = add("model_file", metavar="MODELFILE", help="saved by `refml fit -o`")
+    table = data.add_data_arguments(parser, to_fit=False)
     # Some kinds need no DATA, and the losses no model. With nargs="?", Python 3.11 would refuse
     # a DATA that follows an option.
-    for action in parser._actions:
-        if not action.option_strings:
-            action.required, action.metavar = False, f"[{action.metavar}]"
+    for action in (model_file, table):
+        action.required, action.metavar = False, f"[{action.metavar}]"
     add("-o", "--output", metavar="FILE", help="where to write the SVG (default: standard output)")
     add("--kind", choices=KINDS, help="default: tree for a tree, else regions or line")
     add(
@@ -50,7 +46,9 @@ def run(args: Namespace) -> int:
         if args.data is not None:
             given["X"], given["y"] = data.labelled_data(args.data, args, estimator, layout)
         if args.query is not None:
-            given["query"] = _read_query(args.query, layout)
+            given["query"] = data.read_query(
+                args.query, [r != "number" for r in layout.inputs.values()]
+            )
         if args.grid is not None:
             inner = layers(estimator)[-1]
             name = next(name for name in MODELS if MODELS[name] == type(inner).__name__)
@@ -61,14 +59,3 @@ def run(args: Namespace) -> int:
     else:
         sys.stdout.write(picture.svg)
     return 0
-
-
-def _read_query(text: str, layout: Layout) -> list[Any]:
-    """One value for each column that the model reads."""
-    cells, inputs = [cell.strip() for cell in text.split(",")], layout.inputs
-    if len(cells) != len(inputs):
-        raise InputError(f"--query needs {len(inputs)} values, for {shown(list(inputs))}")
-    try:
-        return [float(c) if role == "number" else c for c, role in zip(cells, inputs.values())]
-    except ValueError as error:
-        raise InputError(f"--query: {error}") from None

@@ -10,6 +10,7 @@ from refml.algorithms.linalg.vector import dot
 from refml.algorithms.optimality.gradient import Setting
 from refml.algorithms.regression.logistic import logistic_regression
 from refml.algorithms.regression.losses import sigmoid, softmax
+from refml.algorithms.regression.row_span import is_wide
 from refml.algorithms.selection.votes import winner
 from refml.algorithms.steps import Steps
 from refml.errors import InputError
@@ -62,7 +63,8 @@ class LogisticRegression(Estimator[LogisticModel]):
         s = list(map(float, weights))
         rows = Matrix(compress(X.floats(), s))
         classes, labels = weighted_classes(*y.classes(X), s)
-        if (count := (len(classes) - 1) * (len(rows[0]) + 1)) > MAX_COEFFICIENTS:
+        width = len(rows) if is_wide(rows, alpha) else len(rows[0])
+        if (count := (len(classes) - 1) * (width + 1)) > MAX_COEFFICIENTS:
             raise InputError(
                 f"{len(classes)} classes and {len(rows[0])} columns make {count} coefficients, "
                 f"and the limit is {MAX_COEFFICIENTS}; use fewer columns, or SVC"

@@ -53,7 +53,10 @@ class Matrix(matrix.Matrix):
 
     def determinant(self) -> Real:
         self._require_square("a determinant")
-        return gauss_jordan.determinant(self)
+        try:
+            return gauss_jordan.determinant(self)
+        except (OverflowError, ValueError):
+            raise InputError("the determinant overflows a float; use exact=True") from None
 
     def rank(self) -> int:
         return gauss_jordan.rank(self)

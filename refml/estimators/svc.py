@@ -66,9 +66,10 @@ def _not_separable(
     witness: list[Real], contest: Contest, classes: list[Any], X: Samples
 ) -> NotSeparableError:
     weight = {row: share for row, share in zip(contest.rows, witness) if share}
+    closeness = " to within rounding" if isinstance(witness[0], float) else ""
     return NotSeparableError(
         f"no hard margin separates {shown(classes[contest.earlier])} from "
-        f"{shown(classes[contest.later])}: their convex hulls meet, as {X.row_names(list(weight))} "
-        "show. Use a finite C, or another kernel",
+        f"{shown(classes[contest.later])}: their convex hulls meet{closeness}, as "
+        f"{X.row_names(list(weight))} show. Use a finite C, or another kernel",
         witness=[weight.get(i, 0) for i in range(len(X))],
     )

@@ -20,7 +20,7 @@ class SVR(SupportVectorEstimator):
     """ε-insensitive support vector regression, solved to a certified optimum.
 
     epsilon: the half-width of the tube within which an error costs nothing.
-    tol: the largest KKT violation to accept, relative to the standard deviation of y.
+    tol: the largest KKT violation to accept, relative to the spread of y.
     The other parameters are those of `SVC`, but C is finite.
 
     >>> model = SVR(kernel="linear", C=10, epsilon=1).fit([[0], [2], [4]], [0, 5, 10])

@@ -83,7 +83,9 @@ def branches(model: TreeModel) -> Iterator[Branch]:
 
 def tested(fitted: Fitted[TreeModel], node: Node) -> str:
     """The name of the column that a node tests."""
-    return quoted(fitted.columns[node.column or 0]) if fitted.columns else f"x{node.column}"
+    return (
+        quoted(fitted.columns[node.column or 0]) if fitted.columns else f"x{(node.column or 0) + 1}"
+    )
 
 
 def outcome(fitted: Fitted[TreeModel], branch: Branch) -> str:

@@ -4,8 +4,7 @@ from itertools import combinations, permutations
 from math import inf, nan, prod
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from refml import InputError, Matrix, SingularMatrixError
 
@@ -103,3 +102,12 @@ def test_one_fraction_makes_the_matrix_exact():
 def test_bad_input(action, message):
     with pytest.raises(InputError, match=message):
         action()
+
+
+def test_determinant_does_not_overflow_on_the_way():
+    sizes = [2.0**700, 2.0**700, 2.0**-700, 2.0**-700]
+    assert (
+        Matrix([[a * (i == j) for j in range(4)] for i, a in enumerate(sizes)]).determinant() == 1
+    )
+    with pytest.raises(InputError, match="exact=True"):
+        Matrix([[1e200, 0], [0, 1e200]]).determinant()

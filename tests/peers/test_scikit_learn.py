@@ -118,3 +118,9 @@ def test_kkt_violation_on_scaled_real_data():
         alpha, margin = np.zeros(len(y)), y * model.decision_function(X)
         alpha[model.support_] = np.abs(model.dual_coef_)
         assert max((1 - margin)[alpha < 1].max(), (margin - 1)[alpha > 0].max()) <= tol / 2
+
+
+@pytest.mark.parametrize("C", [0.01, 1000, 1e7])
+def test_the_primal_solver_on_unscaled_data_at_any_cost(C):
+    proof = r.PrimalSVC(C).fit(*CANCER).certificate_
+    assert abs(proof.gap) <= 1e-9 * proof.primal_objective

@@ -65,3 +65,10 @@ def test_more_classes_go_one_against_one():
     assert PrimalSVC().fit(X, y).predict(X) == SVC(kernel="linear").fit(X, y).predict(X)
     with pytest.raises(InputError, match="loss must be one of"):
         PrimalSVC(loss="zero_one").fit(X, y)
+
+
+def test_a_multiplier_of_1e_minus_10():
+    """The far positive row reaches its margin at w = 2 / 10⁵, by a multiplier of w / 10⁵."""
+    X, y = [[0]] * 9 + [[1e5], [-1e5]], [0] * 8 + [1, 1, 0]
+    model = PrimalSVC().fit(X, y)
+    assert [*model.coef_, model.intercept_] == pytest.approx([2e-5, -1], rel=1e-9)

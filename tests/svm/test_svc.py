@@ -4,8 +4,7 @@ from fractions import Fraction as F
 from math import inf, nan, sqrt
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from refml import (
     SVC,
@@ -22,7 +21,8 @@ from refml import (
     polynomial_features,
     read_table,
 )
-from refml.algorithms.svm import exact
+from refml.algorithms.linalg.feasibility import Combination
+from refml.algorithms.svm import exact, separability
 from refml.estimators import kernels as kernel_door
 from tests.hard_cases import HARD_CASES
 from tests.svm.problems import blobs, costs, kernels, labelled, rational_kernels
@@ -308,3 +308,8 @@ def test_bad_predictions():
         SVC().fit(*THREE).predict([[1]])
     with pytest.raises(InputError, match="overflow"):
         SVC(kernel="poly").fit(*THREE).predict([[1e200, 1e200]])
+
+
+def test_a_witness_without_weight_is_not_believed(monkeypatch):
+    monkeypatch.setattr(separability, "separate", lambda A: Combination([0.0] * len(A)))
+    assert SVC(kernel="linear", C=inf).fit(*THREE).coef_ == [0.5, 0.5]

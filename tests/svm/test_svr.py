@@ -1,8 +1,7 @@
 from math import inf
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from refml import SVR, InputError, read_table
 from tests.svm.problems import blobs, costs, kernels, measured, rational_kernels
@@ -84,3 +83,12 @@ def test_heart_scale_reaches_the_optimum_of_libsvm(reference_data):
 def test_bad_input(params, y, message):
     with pytest.raises(InputError, match=message):
         SVR(**params).fit([[0], [1]], y)
+
+
+@pytest.mark.parametrize("kernel", ["rbf", "linear"])
+@pytest.mark.parametrize("y", [list(range(59)), [0] * 59])
+def test_how_far_an_outlier_lies_does_not_matter(kernel, y):
+    """Beyond the tube the loss is linear, so a row pulls with the force C at any distance."""
+    X, _ = blobs(60, 2)
+    near, far = (SVR(kernel=kernel).fit(X, [*y, outlier]).predict(X) for outlier in (1e3, 1e14))
+    assert far == pytest.approx(near, abs=1e-6)

@@ -86,10 +86,10 @@ def test_a_tree_of_too_many_empty_leaves_is_refused(monkeypatch):
 def test_rules_keep_the_tightest_bounds():
     tree = ID3Classifier().fit([[1], [2], [3], [4]], Target(list("abab"), "grade"))
     assert tree.to_rules().splitlines() == [
-        "if x0 <= 1.5 then grade = a (1)",
-        "if x0 > 1.5 and x0 <= 2.5 then grade = b (1)",
-        "if x0 > 2.5 and x0 <= 3.5 then grade = a (1)",
-        "if x0 > 3.5 then grade = b (1)",
+        "if x1 <= 1.5 then grade = a (1)",
+        "if x1 > 1.5 and x1 <= 2.5 then grade = b (1)",
+        "if x1 > 2.5 and x1 <= 3.5 then grade = a (1)",
+        "if x1 > 3.5 then grade = b (1)",
     ]
 
 

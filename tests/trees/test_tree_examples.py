@@ -171,6 +171,6 @@ def test_hard_cases_in_detail():
 
     assert fit(ID3Classifier, "tree-float32-no-split").tree_[0].threshold == 1700000025
     assert fit(C45Classifier, "tree-float32-no-split").tree_[0].threshold == 1700000020
-    assert fit(ID3Classifier, "tree-export-disagrees").to_text().startswith("x0 <= 0.3: 0")
+    assert fit(ID3Classifier, "tree-export-disagrees").to_text().startswith("x1 <= 0.3: 0")
     assert fit(ID3Classifier, "tree-unseen-category").predict_proba([["green"]]) == [[2 / 7, 5 / 7]]
     assert fit(C45Classifier, "tree-xor-zero-gain").get_n_leaves() == 1

@@ -1,6 +1,7 @@
 """Gauss-Jordan elimination, and all that can be read from its result."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 from math import prod
 from operator import truediv
 
@@ -84,7 +85,8 @@ def rank(A: Matrix) -> int:  # [gauss-rank]
 def determinant(A: Matrix) -> Real:  # [gauss-determinant]
     """The determinant of a square matrix; zero if it is singular."""
     pivots = drain(eliminate(A)).signed_pivots
-    return prod(pivots) if len(pivots) == len(A) else like(A[0][0], 0)
+    product = prod((Fraction(pivot) for pivot in pivots), start=Fraction(len(pivots) == len(A)))
+    return float(product) if isinstance(A[0][0], float) else product
 
 
 def null_space(A: Matrix) -> list[Vector]:  # [gauss-null-space]

@@ -2,8 +2,10 @@
 
 import math
 import sys
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
+from itertools import accumulate
 from operator import mul, sub
 from typing import TypeAlias, cast
 
@@ -72,3 +74,10 @@ def variance(v: Vector, weights: Vector) -> Real:  # [weighted-variance]
     """The weighted mean of the squared distances from the mean."""
     m = mean(v, weights)
     return dot(weights, [(v_i - m) ** 2 for v_i in v]) / total(weights)
+
+
+def median(v: Vector, weights: Vector) -> Real:  # [weighted-median]
+    """The least value that has half of the weight at or below it."""
+    values, in_order = zip(*sorted(zip(v, weights)))
+    cumulative = list(accumulate(in_order))
+    return cast("Real", values[bisect_left(cumulative, cumulative[-1] / 2)])

@@ -1,6 +1,7 @@
 """The certificate of a support vector machine: how nearly β, w and b meet the KKT conditions."""
 
 from dataclasses import dataclass
+from itertools import compress
 from math import inf, sqrt
 
 from refml.algorithms.linalg.matrix import Matrix
@@ -62,15 +63,16 @@ def certify(
 ) -> Solution:
     """Measure an answer. Only a linear machine can have a w; b is the best one unless given."""
     if w is None:  # [svm-linear-certificate]
-        E = problem.errors(beta)  # [smo-errors]
-        w_squared = dual_w_squared = dot(beta, E) + dot(beta, problem.t)  # [svm-norm]
+        K_beta = problem.K.times(dict(compress(enumerate(beta), beta)))  # [gram-product]
+        E = subtract(K_beta, problem.t)  # [smo-errors]
+        w_squared = dual_w_squared = dot(beta, K_beta)  # [svm-norm]
         floor, mismatch = rounding_floor(problem, beta), like(E[0], 0)  # [svm-floor]
     else:
         X = Matrix(problem.K.points)
         E, dual_w = subtract(X @ w, problem.t), X.T @ beta  # [svm-linear-certificate]
         w_squared, dual_w_squared = dot(w, w), dot(dual_w, dual_w)  # [svm-linear-certificate]
         floor, mismatch = (
-            linear_floor(problem, X, w),
+            linear_floor(problem, X, beta, w),
             stationarity(X, beta, w),
         )  # [svm-linear-certificate]
 
@@ -117,7 +119,9 @@ def margins(problem: Dual, E: Vector, b: Real, w_squared: Real) -> tuple[Real | 
     if problem.is_regression:
         return None, None
     functional = min(y * (e + y + b) for y, e in zip(problem.t, E))  # [margin-of-set]
-    return functional, functional / sqrt(w_squared) if w_squared > 0 else None  # [margin-of-point]
+    return functional, functional / sqrt(
+        w_squared
+    ) if 1e-300 < w_squared < 1e300 else None  # [margin-of-point]
 
 
 def rounding_floor(problem: Dual, beta: Vector) -> Real:
@@ -126,13 +130,20 @@ def rounding_floor(problem: Dual, beta: Vector) -> Real:
         return 0
     lengths = [sqrt(magnitude(K_ii)) for K_ii in problem.K.diagonal]  # [svm-floor]
     terms = max(lengths) * dot(list(map(magnitude, beta)), lengths)  # [svm-floor]
-    return 4 * EPSILON * (terms + largest(problem.t))  # [svm-floor]
+    return 4 * EPSILON * (terms + target_size(problem, beta))  # [svm-floor]
 
 
-def linear_floor(problem: Dual, X: Matrix, w: Vector) -> Real:  # [svm-linear-certificate]
+def linear_floor(
+    problem: Dual, X: Matrix, beta: Vector, w: Vector
+) -> Real:  # [svm-linear-certificate]
     """The violation that rounding w to floats can cause."""
     terms = dot(list(map(magnitude, w)), list(map(largest, X.T)))
-    return 16 * EPSILON * (terms + largest(problem.t))
+    return 16 * EPSILON * (terms + target_size(problem, beta))
+
+
+def target_size(problem: Dual, beta: Vector) -> Real:  # [svm-floor]
+    """The largest target that is met exactly. One far beyond its margin decides nothing."""
+    return largest([problem.unit, *(problem.t[i] for i in problem.free(beta))])
 
 
 def stationarity(X: Matrix, beta: Vector, w: Vector) -> Real:  # [svm-linear-certificate]

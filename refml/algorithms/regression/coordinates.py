@@ -45,12 +45,12 @@ class Coordinates:
 
     def coefficients(self, theta: Vector) -> Matrix:  # [coordinates-back]
         """A row (w, b) for each block of θ."""
-        centred = (self.T @ block for block in blocks(theta, len(self.T)))
+        centred = (self.T @ block for block in blocks(theta, len(self.R)))
         return Matrix([*w, b - dot(w, self.m)] for *w, b in centred)
 
     def gradient(self, g: Vector) -> Matrix:  # [coordinates-back]
         """The gradient by (w, b), for each block of the gradient by θ."""
-        centred = (self.R.T @ block for block in blocks(g, len(self.T)))
+        centred = (self.R.T @ block for block in blocks(g, len(self.R)))
         return Matrix([*add_multiple(by_w, by_b, self.m), by_b] for *by_w, by_b in centred)
 
 

@@ -14,7 +14,7 @@ from refml.algorithms.regression.coordinates import (
     conditioned,
     orthonormal,
 )
-from refml.algorithms.regression.logistic_columns import identified, independent, of_least_norm
+from refml.algorithms.regression.logistic_columns import identified, of_least_norm, working_columns
 from refml.algorithms.regression.logistic_statistics import maximum_is_near, standard_errors
 from refml.algorithms.regression.losses import LOGISTIC
 from refml.algorithms.regression.newton import Move
@@ -44,9 +44,8 @@ class LogisticFit:
 
 def logistic_regression(given: Setting, y: Sequence[int], solver: str) -> Steps[LogisticFit]:
     """Fit the classes y = 0, 1, …, K − 1, each of which occurs, under positive weights."""
-    given, plain, dependences = independent(given)  # [logit-dependence]
     prepare = orthonormal if solver == "gradient" else conditioned  # [ascent-step]
-    coordinates = prepare(plain)  # [coordinates-orthogonal]
+    given, coordinates, dependences = working_columns(given, prepare)  # [coordinates-orthogonal]
     objective = negative_log_likelihood(coordinates, y)  # [logit-likelihood]
 
     def reported(rows: Matrix) -> Matrix:  # [softmax-reference] [logit-dependence]

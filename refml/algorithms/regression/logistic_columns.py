@@ -1,6 +1,6 @@
 """Dependent columns in logistic regression: left out of the fit, and given their share after."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from refml.algorithms.linalg.dependence import Dependence
@@ -8,18 +8,23 @@ from refml.algorithms.linalg.dependence_fast import dependent_columns, rounded_l
 from refml.algorithms.linalg.matrix import Matrix
 from refml.algorithms.optimality.gradient import Setting
 from refml.algorithms.regression.coordinates import Coordinates, is_far_from_dependent, standardised
+from refml.algorithms.regression.row_span import in_row_span, is_wide
 
 
-def independent(given: Setting) -> tuple[Setting, Coordinates, list[Dependence]]:
-    """Mark the dependent columns in the setting, and standardise the others."""
+def working_columns(
+    given: Setting, prepare: Callable[[Coordinates], Coordinates]
+) -> tuple[Setting, Coordinates, list[Dependence]]:
+    """Mark the dependent columns in the setting, and choose coordinates for the others."""
     s, alpha, intercept = given.s, given.alpha, given.fit_intercept
+    if is_wide(given.X, alpha):  # [row-span]
+        return given, in_row_span(given.X, s, alpha, intercept, prepare), []  # [row-span]
     plain = standardised(given.X, s, alpha, intercept)  # [coordinates-scale]
     if alpha or is_far_from_dependent(plain):  # [coordinates-screen]
-        return given, plain, []
+        return given, prepare(plain), []  # [coordinates-orthogonal]
     dependences = dependent_columns(given.X, s, intercept)  # [logit-dependence]
     given = replace(given, dependent={each.column for each in dependences})  # [logit-dependence]
     plain = standardised(given.independent_columns, s, alpha, intercept)  # [logit-dependence]
-    return given, plain, dependences
+    return given, prepare(plain), dependences  # [coordinates-orthogonal]
 
 
 def of_least_norm(rows: Matrix, given: Setting, dependences: Sequence[Dependence]) -> Matrix:

@@ -14,6 +14,7 @@ from refml.algorithms.regression.losses import SmoothLoss
 from refml.algorithms.regression.newton import Move, Point, newton, point_at
 from refml.algorithms.regression.newton_fast import has_many_rows, newton_from_sample
 from refml.algorithms.regression.objectives import LinearObjective, MarginObjective
+from refml.algorithms.regression.row_span import in_row_span, is_wide
 from refml.algorithms.steps import Steps, retold
 from refml.errors import ConvergenceError
 
@@ -39,7 +40,12 @@ def minimise_margin_loss(
     """The (w, b) that minimises Σ sᵢ ℓ(yᵢ f(xᵢ)) + ½α‖w‖², for signs y and α > 0."""
     X, y, s = Matrix(compress(X, s)), list(compress(y, s)), list(compress(s, s))  # [smooth-weights]
     given = Setting(X, s, alpha, fit_intercept, tol)
-    coordinates = conditioned(standardised(X, s, alpha, fit_intercept))  # [coordinates-orthogonal]
+    if is_wide(X, alpha):  # [row-span]
+        coordinates = in_row_span(X, s, alpha, fit_intercept, conditioned)  # [row-span]
+    else:
+        coordinates = conditioned(
+            standardised(X, s, alpha, fit_intercept)
+        )  # [coordinates-orthogonal]
     objective = MarginObjective(coordinates.Z, y, s, coordinates.P, loss)
 
     def certify(coefficients: Matrix) -> GradientCertificate:  # [gradient-violation]

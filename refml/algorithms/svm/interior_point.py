@@ -20,6 +20,7 @@ from refml.algorithms.svm.dual import Dual
 
 MAX_ITERATIONS = 200  # [interior-stop]
 TO_BOUNDARY = 0.99  # [interior-step-length]
+CORRECTIONS = 3  # [interior-correction]
 REFINEMENTS = 4  # [interior-crossover]
 
 
@@ -148,15 +149,32 @@ def side(change: Real, s: Real, r: Real) -> int:  # [interior-sides]
 
 
 def crossover(system: NewtonSystem, here: Point, sides: list[int], tol: Real) -> Solution:
-    """Put the bound multipliers on their bounds, and the free rows on their margins."""
-    problem, A, z = system.problem, system.A, here.z
+    """Solve on the face that `sides` describes, and correct them where the answer disagrees."""
+    problem = system.problem
+    for _ in range(CORRECTIONS):  # [interior-correction]
+        (*w, b), beta = on_face(system, here, sides)
+        solution = certify(problem, problem.tidy(beta), tol, w)
+        box = zip(problem.lower, beta, problem.upper, sides)
+        revised = [where or (value > upper) - (value < lower) for lower, value, upper, where in box]
+        wrongness = [where * (e + b) for where, e in zip(sides, solution.E)]
+        if max(wrongness) > 0:
+            revised[wrongness.index(max(wrongness))] = 0
+        if solution.certificate.holds or revised == sides:
+            break
+        sides = revised
+    return solution
+
+
+def on_face(system: NewtonSystem, here: Point, sides: list[int]) -> tuple[Vector, Vector]:
+    """z and β, with the bound multipliers on their bounds and the free rows on their margins."""
+    problem, A, z, D_max = system.problem, system.A, here.z, max(system.D)  # [interior-crossover]
     box = zip(multipliers(problem, here), problem.upper, problem.lower)  # [interior-crossover]
     beta = problem.tidy(
         [choices[where] for choices, where in zip(box, sides)]
     )  # [interior-crossover]
-    D = [0.0 if where else d for d, where in zip(system.D, sides)]  # [interior-crossover]
-    on_face = NewtonSystem(problem, A, D, normal_factors(A, D))  # [interior-crossover]
+    D = [0.0 if where else D_max for where in sides]  # [interior-crossover]
+    face = NewtonSystem(problem, A, D, normal_factors(A, D))  # [interior-crossover]
     for _ in range(REFINEMENTS):  # [interior-crossover]
-        dz, d_beta = on_face.solve(z, beta, subtract(problem.t, A @ z))
+        dz, d_beta = face.solve(z, beta, subtract(problem.t, A @ z))
         z, beta = list(map(add, z, dz)), list(map(add, beta, d_beta))
-    return certify(problem, problem.tidy(beta), tol, w=z[:-1])  # [interior-crossover]
+    return z, beta

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from math import inf, sqrt
+from math import inf
 
 from refml.algorithms.kernels.gram import Gram
 from refml.algorithms.kernels.kernel import Kernel, Sample
@@ -14,9 +14,9 @@ from refml.algorithms.linalg.vector import (
     dot,
     like,
     magnitude,
+    median,
     subtract,
     total,
-    variance,
 )
 from refml.algorithms.optimality.kkt import MAX_FLOOR, KKTCertificate, Solution
 from refml.algorithms.steps import Steps
@@ -87,15 +87,22 @@ def pose(task: Task) -> Posed:
         return Posed(classification(K, task.y, task.C), x_offset, 0)  # [svm-signed-dual]
     y_offset = offset(task.y)  # [svm-centring]
     y = [y_i - y_offset for y_i in task.y]  # [svm-centring]
-    unit = sqrt(variance(y, task.C)) if isinstance(y_offset, float) else 1  # [svr-tolerance]
+    unit = spread(y, task.C, task.epsilon) if isinstance(y_offset, float) else 1  # [svr-tolerance]
     return Posed(
-        regression(K, y, task.C, task.epsilon, unit or 1), x_offset, y_offset
+        regression(K, y, task.C, task.epsilon, unit), x_offset, y_offset
     )  # [svr-reduction]
 
 
 def offset(column: Vector) -> Real:  # [svm-centring]
     """The column's first value if that dwarfs its range, and otherwise 0."""
     return column[0] if magnitude(column[0]) > 4 * (max(column) - min(column)) else 0 * column[0]
+
+
+def spread(y: Vector, weights: Vector, epsilon: Real) -> Real:  # [svr-tolerance]
+    """A typical distance between targets, which no outlier can inflate."""
+    middle = median(y, weights)
+    deviations = [magnitude(y_i - middle) for y_i in y]
+    return max(median(deviations, weights), epsilon) or min(filter(None, deviations), default=1)
 
 
 def machine(posed: Posed, solution: Solution, n: int) -> Machine:
@@ -113,15 +120,19 @@ def machine(posed: Posed, solution: Solution, n: int) -> Machine:
     return Machine(support, [beta[i] for i in support], b, w, certificate)  # [svm-decision]
 
 
-def require_certified(certificate: KKTCertificate) -> None:
-    if certificate.holds:
+def require_certified(proof: KKTCertificate) -> None:
+    """A fit meets its tolerance or raises."""
+    if proof.holds:
         return
-    if certificate.floor > max(MAX_FLOOR, certificate.tolerance):  # [svm-accept]
-        reason = f"rounding alone could break the KKT conditions by {certificate.floor:.1e}"
+    if proof.floor > max(MAX_FLOOR, proof.tolerance):  # [svm-accept]
+        reason, miss = "rounding alone could break the KKT conditions by", proof.floor
+    elif proof.violation > max(proof.floor, proof.tolerance):  # [svm-accept]
+        reason, miss = "the solver stopped with a KKT violation of", proof.violation
     else:
-        reason = f"the solver stopped with a KKT violation of {certificate.violation:.1e}"
+        reason = "the solver stopped with multipliers that miss their constraints by"
+        miss = max(proof.infeasibility, proof.stationarity)  # [svm-accept]
     raise ConvergenceError(  # [svm-accept]
-        f"{reason}; scale the columns (Standardized, or --scale), or use a smaller C",
-        violation=float(max(certificate.violation, certificate.floor)),
-        tolerance=float(certificate.tolerance),
+        f"{reason} {float(miss):.1e}; scale the columns (Standardized, or --scale), or lower C",
+        violation=float(miss),
+        tolerance=float(proof.tolerance),
     )

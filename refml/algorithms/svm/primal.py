@@ -26,7 +26,10 @@ class Plane:
 def minimise_primal(task: Task, loss: str, tol: float) -> Steps[Plane]:
     """The hinge goes to the interior-point method, and a smooth loss to Newton's."""
     if loss == "hinge":  # [primal-objective]
-        machine = yield from train(Settings(tol, "interior"), task)  # [primal-objective]
+        solver = (
+            "interior" if len(task.points) > len(task.points[0]) else "auto"
+        )  # [primal-objective]
+        machine = yield from train(Settings(tol, solver), task)  # [primal-objective]
         return Plane(machine.w or [], machine.b, machine.certificate)  # [primal-objective]
     X, smooth = Matrix(task.points), SMOOTH_LOSSES[loss]
     w, b = yield from minimise_margin_loss(

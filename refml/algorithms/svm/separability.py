@@ -6,7 +6,16 @@ from refml.algorithms.linalg.feasibility import Direction, separate
 from refml.algorithms.linalg.feasibility_exact import separate_exactly
 from refml.algorithms.linalg.matrix import Matrix
 from refml.algorithms.linalg.symmetric import factorise
-from refml.algorithms.linalg.vector import Real, Vector, dot, epsilon_of, like, scale
+from refml.algorithms.linalg.vector import (
+    Real,
+    Vector,
+    dot,
+    epsilon_of,
+    largest,
+    like,
+    scale,
+    total,
+)
 
 
 def shared_point(K: Gram, y: Vector) -> list[Real] | None:
@@ -29,8 +38,11 @@ def shared_point(K: Gram, y: Vector) -> list[Real] | None:
     return weights if means_coincide(K, y, weights) else None  # [hard-margin-witness]
 
 
-def means_coincide(K: Gram, y: Vector, weights: Vector) -> bool:  # [hard-margin-witness]
-    """Whether ‖Σ λᵢyᵢφ(xᵢ)‖² is zero, to within its rounding."""
-    v = [weight * y_i for weight, y_i in zip(weights, y)]
-    distance_squared = dot(v, K.times({i: v_i for i, v_i in enumerate(v) if v_i}))
-    return distance_squared <= 4 * len(y) * epsilon_of(y[0]) * dot(weights, K.diagonal)
+def means_coincide(K: Gram, y: Vector, weights: Vector) -> bool:
+    """Whether each class has a weight of 1, and ‖Σ λᵢyᵢφ(xᵢ)‖² is zero to within its rounding."""
+    v = [weight * y_i for weight, y_i in zip(weights, y)]  # [hard-margin-witness]
+    if largest([total(weights) - 2, total(v)]) > 1e-6:  # [hard-margin-witness]
+        return False
+    Kv = K.times({i: v_i for i, v_i in enumerate(v) if v_i})  # [gram-product]
+    noise = 4 * len(y) * epsilon_of(y[0]) * dot(weights, K.diagonal)  # [hard-margin-witness]
+    return dot(v, Kv) <= noise  # [hard-margin-witness]

@@ -18,6 +18,7 @@ from refml.algorithms.svm.smo import smo
 SMALL = 48  # [solver-choice]
 ROUGH = 1e-3  # [solver-rounds]
 ROUNDS = 12  # [solver-rounds]
+BOXES = 6  # [interior-hard-margin]
 
 
 @dataclass(frozen=True)
@@ -93,7 +94,7 @@ def by_interior_point(problem: Dual, tol: float) -> Steps[Solution]:
     if largest([*problem.lower, *problem.upper]) < inf:  # [interior-hard-margin]
         return (yield from interior_point(problem, tol))  # [interior-hard-margin]
     C = 1 / max(problem.K.diagonal)  # [interior-hard-margin]
-    for _ in range(ROUNDS):  # [interior-hard-margin]
+    for _ in range(BOXES):  # [interior-hard-margin]
         C *= 1e6
         lower, upper = [max(-C, a) for a in problem.lower], [min(C, a) for a in problem.upper]
         boxed = yield from interior_point(replace(problem, lower=lower, upper=upper), tol)

@@ -94,4 +94,4 @@ def _named(node: Node) -> str:
 
 
 def _plane(node: Node) -> str:
-    return f"x[{node.axis}] = {figure(node.threshold)}"
+    return f"x{(node.axis or 0) + 1} = {figure(node.threshold)}"

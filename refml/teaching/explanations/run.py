@@ -26,7 +26,7 @@ class Run:
     most: int | None  # steps to show
 
     def column(self, j: int) -> str:
-        return self.X.columns[j] if self.X.columns else f"x{j}"
+        return self.X.columns[j] if self.X.columns else f"x{j + 1}"
 
 
 def abridged(steps: Iterable[list[Block]], most: int | None, noun: str = "step") -> list[Block]:
