@@ -1,0 +1,34 @@
+"""An audit's checks against the fit that they check. The refit, which is optional, is apart."""
+
+import numpy as np
+from sklearn import svm
+
+import refml
+from tests.benchmarks.harness import Row
+
+
+def auditing(kind, refit):
+    def prepare():
+        generator = np.random.default_rng(0)
+        X = generator.normal(size=(2000, 20))
+        y = (X[:, 0] + X[:, 1] ** 2 + generator.normal(size=len(X)) > 1).tolist()
+        X = X.tolist()
+        model = kind().fit(X, y)
+
+        def check():
+            assert refml.audit(model, X, y, refit=refit).ok
+
+        return check, lambda: refml.SVC().fit(X, y)
+
+    return prepare
+
+
+ROWS = [
+    Row(
+        "Audit of a Gaussian SVC, 2,000 × 20, against its fit",
+        auditing(refml.SVC, False),
+        at_most=1,
+    ),
+    Row("Audit of scikit-learn's, against refml's fit", auditing(svm.SVC, False), at_most=1),
+    Row("The same audit with a refit, against refml's fit", auditing(svm.SVC, True)),
+]
