@@ -18,7 +18,7 @@ from tests.porting.oracles import algebra, machines, neighbors, smooth, trees
 from tests.porting.oracles.arithmetic import Failure
 
 WIDTH = 110
-DIGITS = 13  # fewer than a float has, so that every version of Python writes the same file
+DIGITS = 13  # the last few of a float differ between versions of Python
 
 EXACT = "exact arithmetic"
 REPLAY = "a replay in exact arithmetic, with no near-tie"
