@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV := .venv/$(shell $(PYTHON) -c 'import sys; print("%d.%d" % sys.version_info[:2])')
 BIN = $(VENV)/bin
 
-.PHONY: help test lint typecheck test-peers coverage bench vectors mutants book
+.PHONY: help test lint typecheck test-peers coverage bench accuracy vectors mutants book
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "%-12s %s\n", $$1, $$2}' Makefile
@@ -26,6 +26,9 @@ coverage: $(VENV)/has-test ## Measure the branch coverage of refml/algorithms
 
 bench: $(VENV)/has-bench ## Time refml beside its peers; ONLY=word picks rows
 	$(BIN)/python -m tests.benchmarks $(ONLY)
+
+accuracy: $(VENV)/has-peers ## Measure the accuracy of refml and of its peers
+	$(BIN)/python -m tests.benchmarks.accuracy
 
 vectors: $(VENV)/has-test ## Write spec/vectors afresh
 	$(BIN)/python -m tests.porting.generate

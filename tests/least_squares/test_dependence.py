@@ -6,8 +6,7 @@ import random
 from fractions import Fraction
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from refml.algorithms.linalg.dependence import Dependence, as_fraction, least_norm, sort_columns
 from refml.algorithms.linalg.dependence_fast import (

@@ -7,8 +7,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from refml import ConvergenceError, InputError, LinearRegression, Ridge
 from refml.algorithms.linalg.exact import design_gram

@@ -6,8 +6,7 @@ from fractions import Fraction
 import pytest
 
 from refml import LinearRegression
-
-NAMES = "Filip Longley NoInt1 NoInt2 Norris Pontius Wampler1 Wampler2 Wampler3 Wampler4 Wampler5"
+from tests.least_squares.nist import NAMES, read_set
 
 
 def agrees(value, certified, digits):
@@ -16,12 +15,8 @@ def agrees(value, certified, digits):
 
 @pytest.mark.parametrize("name", NAMES.split())
 def test_certified_values(name, reference_data):
-    text = (reference_data / "nist" / f"{name}.dat").read_text()
-    certified = re.findall(r"^ +B(\d+) +(\S+) +(\S+)", text, re.M)
-    table = [list(map(Fraction, line.split())) for line in text.splitlines()[60:] if line.strip()]
-    powers = [int(k) for k, _, _ in certified if k != "0"]
-    X = [row[1:] if name == "Longley" else [row[1] ** k for k in powers] for row in table]
-    model = LinearRegression(fit_intercept="NoInt" not in name).fit(X, [row[0] for row in table])
+    X, y, certified, text = read_set(reference_data, name)
+    model = LinearRegression(fit_intercept="NoInt" not in name).fit(X, y)
 
     values = [model.intercept_, *model.coef_]
     errors = [model.intercept_standard_error_, *model.standard_errors_]
