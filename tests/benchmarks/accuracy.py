@@ -35,7 +35,8 @@ def nist_row(folder, name):
 def violation(model, X, y):
     """The worst violating pair of a fit with C = 1."""
     beta = np.zeros(len(y))
-    beta[model.fit(X, y).support_] = np.ravel(model.dual_coef_)
+    model.fit(X, y)
+    beta[model.support_] = np.ravel(model.dual_coef_)
     E = np.asarray(model.decision_function(X)) - y
     return f"{E[beta > np.minimum(y, 0)].max() - E[beta < np.maximum(y, 0)].min():.0e}"
 

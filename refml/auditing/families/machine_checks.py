@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from math import inf, sqrt
+from math import inf
 from typing import Any
 
 from refml.algorithms.kernels.gram import Gram
@@ -21,16 +21,21 @@ from refml.algorithms.linalg.vector import (
     scale,
     subtract,
     total,
-    variance,
 )
 from refml.algorithms.optimality.auditing import displacement, gap_per_violation, misses
 from refml.algorithms.optimality.gradient import GradientCertificate, Setting, certify_margin_loss
-from refml.algorithms.optimality.kkt import MAX_FLOOR, Solution, certify, rounding_floor
+from refml.algorithms.optimality.kkt import (
+    MAX_FLOOR,
+    Solution,
+    certify,
+    rounding_floor,
+    target_size,
+)
 from refml.algorithms.optimality.witnesses import exact_product
 from refml.algorithms.regression.losses import LOSSES, SMOOTH_LOSSES
 from refml.algorithms.steps import drain
 from refml.algorithms.svm.dual import Dual
-from refml.algorithms.svm.machine import Task, pose, train
+from refml.algorithms.svm.machine import Task, pose, spread, train
 from refml.algorithms.svm.primal import minimise_primal
 from refml.algorithms.svm.solve import Settings
 from refml.auditing.checks import Bar, Check, bar, largest_first
@@ -63,7 +68,7 @@ class Standard:
     """What a machine is held to."""
 
     tol: float
-    relative: bool = False  # whether a regression's `tol` is a share of the deviation of y
+    relative: bool = False  # whether a regression's `tol` is in the unit of y
     cost_error: float = 1e-12  # the relative error in C and ε as the solver had them
     loss: str = "hinge"
     penalised: bool = False  # whether b = Σβᵢ takes the place of Σβᵢ = 0
@@ -81,7 +86,7 @@ def checks(
     task: Task, answer: Answer, standard: Standard, tol: float | None, stored: Mapping[int, Sample]
 ) -> Iterator[Check]:
     """Feasibility, the KKT conditions and the gap; or the gradient, for a smooth loss."""
-    size = 1.0 if task.epsilon is None else sqrt(variance(task.y, task.C)) or 1.0
+    size = 1.0 if task.epsilon is None else float(spread(task.y, task.C, task.epsilon))
     held = bar(tol, standard.tol, size if standard.relative else 1.0, size)
     if standard.loss != "hinge":
         certificate = smooth_certificate(task, answer, standard.loss, held.tolerance)
@@ -125,7 +130,9 @@ def measure(task: Task, answer: Answer, standard: Standard) -> Measured:
     digits = rounding_floor(problem, list(map(float, beta)))
     if answer.w is not None and digits > MAX_FLOOR:
         digits = 0  # a stored w does not depend on the digits of β, and needs no such excuse
-    digits += 2 * EPSILON * total(map(magnitude, [answer.b, *shifts, largest(problem.t)]))
+    digits += (
+        2 * EPSILON * total(map(magnitude, [answer.b, *shifts, target_size(posed.problem, beta)]))
+    )
     digits += 2 * standard.cost_error * (task.epsilon or 0)
     noise = solution.certificate.floor if isinstance(zero, float) else 0
     return Measured(problem, solution, noise, digits if standard.tol else 0)
