@@ -41,13 +41,16 @@ def read_tags(source: str) -> dict[int, list[str]]:
 
 def _read(path: Path) -> Iterator[Statement]:
     source = path.read_text(encoding="utf-8")
-    tags_at = read_tags(source)
+    tags_at, text = read_tags(source), source.split("\n")
+    alone = {line for line in tags_at if text[line - 1].lstrip().startswith("#")}
 
     def walk(parent: ast.AST, function: str, inherited: tuple[str, ...]) -> Iterator[Statement]:
         for node in _inner_statements(parent):
-            whole = range(node.lineno, (node.end_lineno or node.lineno) + 1)
-            first_inner = next(_inner_statements(node), None)
-            own = range(node.lineno, first_inner.lineno) if first_inner else whole
+            start = node.lineno - (node.lineno - 1 in alone)  # a tag may stand on the line above
+            whole = range(start, (node.end_lineno or node.lineno) + 1)
+            own = whole
+            if inner := next(_inner_statements(node), None):
+                own = range(start, inner.lineno - (inner.lineno - 1 in alone))
             tags = tuple(tag for line in own for tag in tags_at.get(line, ()))
             name = node.name if isinstance(node, ast.FunctionDef | ast.ClassDef) else function
             covers = _covers_body(node)

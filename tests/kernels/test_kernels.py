@@ -5,8 +5,7 @@ from itertools import combinations
 from math import comb, dist, exp, sqrt
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from refml import (
     GaussianKernel,

@@ -5,8 +5,7 @@ from decimal import Decimal, localcontext
 from itertools import product
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from refml.algorithms.neighbors.distances import lp_distance
 

@@ -5,8 +5,7 @@ import pickle
 import random
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from refml import InputError, KDTree
 from refml.algorithms.neighbors.distances import lp_distance

@@ -25,8 +25,6 @@ EXEMPT = {
     "kernels/rkhs.py require_same_space": "it checks the arguments of a Python caller",
     "linalg/vector.py dot": "it exists only on Python 3.11",
     "neighbors/kd_search.py distances": "only explanations read it",
-    "svm/machine.py require_certified": "it words the error for an answer that was not accepted",
-    "svm/primal.py minimise_primal solver =": "it chooses among the optional solvers",
 }
 
 

@@ -7,8 +7,7 @@ from itertools import islice
 from multiprocessing import get_context
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from refml import (
     SVC,

@@ -43,7 +43,7 @@ def test_every_step_is_feasible_and_downhill(rule, data, kernel, C):
         assert all(0 <= a <= C for a in alpha)
         assert sum(a * y_i for a, y_i in zip(alpha, y)) == pytest.approx(0, abs=1e-12 * C)
         W, before = objective(kernel, X, y, alpha), W
-        assert before + 1e-9 > W
+        assert W < before + 1e-9
 
 
 @given(labelled(), kernels, costs)
@@ -77,7 +77,7 @@ def test_kkt_holds_and_the_objectives_agree(data, kernel, C):
     P = W + sum(alpha) + C * sum(max(0, 1 - margin) for margin in margins)
     proof = model.certificate_
     assert (proof.primal_objective, proof.dual_objective) == pytest.approx((P, W))
-    assert pytest.approx(-W, rel=1e-6) == P
+    assert P == pytest.approx(-W, rel=1e-6)
     assert proof.functional_margin == pytest.approx(min(margins), abs=1e-9)
 
 
@@ -128,7 +128,7 @@ def test_an_unbounded_problem_ends():
 
 def test_running_out_of_steps_raises(monkeypatch):
     monkeypatch.setattr(solve, "ROUNDS", 1)
-    with pytest.raises(ConvergenceError, match="stopped with a KKT violation") as caught:
+    with pytest.raises(ConvergenceError, match="stopped with the KKT conditions broken") as caught:
         SVC(C=1e5).fit(*blobs(200, 2))
     assert caught.value.violation > caught.value.tolerance == 1e-8
 

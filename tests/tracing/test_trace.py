@@ -74,3 +74,8 @@ def test_a_section_can_be_optional_for_a_port(tmp_path):
     text = "# T\n### a-b\n## Fast (optional for a port)\n### a-c\n## More\n### a-d\n"
     (tmp_path / "01-test.md").write_text(text)
     assert [f.optional for f in read_formulas(tmp_path)] == [False, True, False]
+
+
+def test_a_tag_on_its_own_line_belongs_to_the_next_statement_only(check):
+    code = "for x in f(y):\n    # [a-b]\n    z = x + 1\n    z += 1"
+    assert check(code) == [f"code.py:{line}: computes but has no tag" for line in (1, 4)]

@@ -9,8 +9,7 @@ from functools import partial
 from math import fsum, inf, nextafter
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from refml import C45Classifier, ID3Classifier
 from refml.algorithms.optimality.splits import Claim, check_splits

@@ -17,7 +17,8 @@ def polynomial_features(kernel: PolynomialKernel, x: Vector) -> list[float]:
     u = [sqrt(kernel.gamma) * x_j for x_j in x]  # [polynomial-features]
     if kernel.coef0:
         u.append(sqrt(kernel.coef0))  # [polynomial-features]
-    return [  # [polynomial-features]
+    # [polynomial-features]
+    return [
         sqrt(orderings(monomial)) * prod(u[j] for j in monomial)
         for monomial in combinations_with_replacement(range(len(u)), kernel.degree)
     ]

@@ -50,14 +50,12 @@ def without_offsets(A: Matrix) -> tuple[Matrix, list[Real]]:
         return A, [0] * len(A[0])  # [proposal-offsets]
     shift = [a * A[0][-1] for a in A[0][:-1]] + [0]  # [proposal-offsets]
     signed_shift = {1: shift, -1: scale(-1, shift)}  # [proposal-offsets]
-    return Matrix(
-        subtract(row, signed_shift[int(row[-1])]) for row in A
-    ), shift  # [proposal-offsets]
+    # [proposal-offsets]
+    return Matrix(subtract(row, signed_shift[int(row[-1])]) for row in A), shift
 
 
-def with_offsets(
-    answer: Direction | Combination, shift: Vector
-) -> Direction | Combination:  # [proposal-offsets]
+# [proposal-offsets]
+def with_offsets(answer: Direction | Combination, shift: Vector) -> Direction | Combination:
     """The answer for A, from the answer for A without its offsets."""
     if isinstance(answer, Combination):
         return answer
@@ -86,34 +84,31 @@ def decide(system: System) -> Verdict:
 def checked_solution(M: Matrix, c: Vector, r: Vector, proposal: Verdict) -> Verdict | None:
     """The exact x on the columns that the proposal uses, if it is a solution."""
     used = [j for j in proposal.basis if j is not None]  # [proposal-solution]
-    values = whole_solve(  # [proposal-solution]
-        [[*(M[j][k] for j in used), c[k]] for k in range(len(c))]
-    )
+    # [proposal-solution]
+    values = whole_solve([[*(M[j][k] for j in used), c[k]] for k in range(len(c))])
     if values is None or any(value < 0 for value in values):  # [proposal-solution]
         return None
     x = dict(zip(used, values))  # [proposal-solution]
-    return Verdict(  # [proposal-solution]
-        True, [x.get(j, Fraction(0)) for j in range(len(M))], [], proposal.basis
-    )
+    # [proposal-solution]
+    return Verdict(True, [x.get(j, Fraction(0)) for j in range(len(M))], [], proposal.basis)
 
 
 def checked_proof(M: Matrix, c: Vector, r: Vector, proposal: Verdict) -> Verdict | None:
     """The proposed y, rounded or else worked out afresh from its basis, if that is a proof."""
     unit = largest(proposal.y) / GRID  # [proposal-rounded]
-    y: list[Real] | None = [  # [proposal-rounded]
-        Fraction(round(y_k / unit)) / r_k for y_k, r_k in zip(proposal.y, r)
-    ]
+    # [proposal-rounded]
+    y: list[Real] | None = [Fraction(round(y_k / unit)) / r_k for y_k, r_k in zip(proposal.y, r)]
     if not proves(M, c, y):  # [proposal-prices]
-        rows = [  # [proposal-prices]
+        # [proposal-prices]
+        rows = [
             [*M[j], 0]
             if j is not None
             else [*(r[k] * (i == k) for i in range(len(c))), -1 if c[k] < 0 else 1]
             for k, j in enumerate(proposal.basis)
         ]
         y = whole_solve(rows)  # [proposal-prices]
-    return (  # [farkas-alternative]
-        Verdict(False, [], y, proposal.basis) if y and proves(M, c, y) else None
-    )
+    # [farkas-alternative]
+    return Verdict(False, [], y, proposal.basis) if y and proves(M, c, y) else None
 
 
 def proves(M: Matrix, c: Vector, y: Vector | None) -> bool:  # [farkas-alternative]

@@ -104,7 +104,8 @@ def solve_all(A: Matrix, B: Matrix) -> Matrix:
     """The X with AX = B, for a square A."""
     echelon = drain(eliminate(A, B))  # [gauss-solve]
     if len(echelon.pivot_columns) < len(A):  # [gauss-singular]
-        raise SingularMatrixError(  # [gauss-singular]
+        # [gauss-singular]
+        raise SingularMatrixError(
             f"the matrix is singular: it has {len(A)} columns but rank "
             f"{len(echelon.pivot_columns)}. Remove a dependent column, or use least squares",
             null_vector=null_space(A)[0],

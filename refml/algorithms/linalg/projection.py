@@ -49,7 +49,8 @@ class Basis:
     def inverse_diagonal(self) -> dict[int, Real]:
         """The diagonal of the inverse of the members' inner products, by vector."""
         members = self.members
-        return {  # [project-inverse]
+        # [project-inverse]
+        return {
             member.k: 1 / member.r2
             + total(later.c[i] ** 2 / later.r2 for later in members[i + 1 :])
             for i, member in enumerate(members)

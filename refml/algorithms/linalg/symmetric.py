@@ -6,7 +6,7 @@ from operator import mul
 from typing import Protocol
 
 from refml.algorithms.linalg.matrix import Matrix, diagonal, plus
-from refml.algorithms.linalg.vector import Real, Vector, dot, epsilon_of, like, magnitude
+from refml.algorithms.linalg.vector import Real, Vector, dot, epsilon_of, like, scale
 
 PSD_SLACK = 1e-10  # [psd-slack]
 
@@ -78,7 +78,7 @@ def negative_direction(K: Matrix) -> list[Real] | None:
     """A v with vᵀKv < 0, or None if K is positive semidefinite."""
     one = like(K[0][0], 1)  # [number-kinds]
     slack = PSD_SLACK if isinstance(one, float) else 0 * one  # [psd-slack]
-    K = plus(K, diagonal([slack * magnitude(K_ii) for K_ii in K.diagonal]))  # [psd-slack]
+    K = plus(K, diagonal(scale(slack, K.diagonal)))  # [psd-slack]
     F = factorise(K)  # [psd-witness]
 
     def S(i: int, j: int) -> Real:  # [ldl-remainder]

@@ -78,7 +78,8 @@ def search(
 
         if node.rows:
             old_radius = radius
-            found = [  # [kd-visit]
+            # [kd-visit]
+            found = [
                 (delta, node.row_of[x]) for x in node.points if (delta := distance(q, x)) <= radius
             ]
             best += found  # [kd-visit]

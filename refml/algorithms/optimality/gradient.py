@@ -63,9 +63,8 @@ class Setting:
         return [filler if j in self.dependent else next(entries) for j in range(len(self.X[0]) + 1)]
 
 
-def certify_logistic(
-    given: Setting, y: Sequence[int], rows: Matrix
-) -> GradientCertificate:  # [logit-likelihood]
+# [logit-likelihood]
+def certify_logistic(given: Setting, y: Sequence[int], rows: Matrix) -> GradientCertificate:
     """Judge a row (w, b) for each of the classes y = 0, 1, …, or one row for two classes."""
     W, b = [row[:-1] for row in rows], [row[-1] for row in rows]
     if len(rows) == 1:
@@ -105,13 +104,11 @@ def certify_softmax(
             return [2 * s * p[k] * complement(p, k) * e for s, p, e in rows]
 
         r = list(map(mul, given.s, slopes[k]))  # [softmax-gradient]
-        return replace(  # [gradient-violation]
-            judge(given, L, J, r, W[k], uncertainty), worst_class=k
-        )
+        # [gradient-violation]
+        return replace(judge(given, L, J, r, W[k], uncertainty), worst_class=k)
 
-    return max(  # [gradient-violation]
-        map(judge_class, range(len(W))), key=lambda c: c.violation / c.tolerance
-    )
+    # [gradient-violation]
+    return max(map(judge_class, range(len(W))), key=lambda c: c.violation / c.tolerance)
 
 
 def judge(
@@ -122,9 +119,8 @@ def judge(
         return GradientCertificate(inf, float(L), 1.0, given.tol, None)  # [gradient-violation]
     abs_r = list(map(magnitude, r))  # [gradient-imbalance]
     origin, r_size = abs_r.index(max(abs_r)), total(abs_r)  # [gradient-imbalance]
-    imbalance: dict[int | None, float] = {
-        None: share(total(r), r_size) * given.fit_intercept
-    }  # [gradient-imbalance]
+    # [gradient-imbalance]
+    imbalance: dict[int | None, float] = {None: share(total(r), r_size) * given.fit_intercept}
     distances = {}  # [gradient-floor]
     for j, x in enumerate(given.X.T):  # [gradient-imbalance]
         if j not in given.dependent:
@@ -138,16 +134,15 @@ def judge(
     tolerance = given.tol
     if imbalance[worst] > tolerance:  # [gradient-floor]
         u = uncertainty()  # [gradient-floor]
-        floors = [  # [gradient-floor]
+        # [gradient-floor]
+        floors = [
             share(total(u), r_size),
             *(share(dot(u, e), size) for e, size in distances.values()),
         ]
-        tolerance = max(  # [gradient-floor]
-            tolerance, min(4 * EPSILON + float(largest(floors)), HIGHEST_FLOOR)
-        )
-    return GradientCertificate(  # [gradient-violation]
-        float(J), float(L), imbalance[worst], tolerance, worst
-    )
+        # [gradient-floor]
+        tolerance = max(tolerance, min(4 * EPSILON + float(largest(floors)), HIGHEST_FLOOR))
+    # [gradient-violation]
+    return GradientCertificate(float(J), float(L), imbalance[worst], tolerance, worst)
 
 
 def typical(distances: Vector) -> Real:  # [gradient-imbalance]

@@ -44,8 +44,12 @@ class KKTCertificate:
     def holds(self) -> bool:  # [svm-accept]
         """Whether the answer is accepted as the optimum."""
         allowed = max(self.tolerance, self.floor if self.floor <= MAX_FLOOR else 0)
-        feasible = max(self.infeasibility, self.stationarity) <= CONSTRAINT_TOL
+        feasible = self.constraint_error <= CONSTRAINT_TOL
         return feasible and max(self.violation, self.floor) <= allowed
+
+    @property
+    def constraint_error(self) -> Real:  # [svm-accept]
+        return max(self.infeasibility, self.stationarity)
 
 
 @dataclass(frozen=True)
@@ -71,10 +75,8 @@ def certify(
         X = Matrix(problem.K.points)
         E, dual_w = subtract(X @ w, problem.t), X.T @ beta  # [svm-linear-certificate]
         w_squared, dual_w_squared = dot(w, w), dot(dual_w, dual_w)  # [svm-linear-certificate]
-        floor, mismatch = (
-            linear_floor(problem, X, beta, w),
-            stationarity(X, beta, w),
-        )  # [svm-linear-certificate]
+        # [svm-linear-certificate]
+        floor, mismatch = (linear_floor(problem, X, beta, w), stationarity(X, beta, w))
 
     low = max((-E[i] for i in problem.can_rise(beta)), default=-inf)  # [svm-intercept]
     high = min((-E[j] for j in problem.can_fall(beta)), default=inf)  # [svm-intercept]
@@ -85,7 +87,8 @@ def certify(
     P = w_squared / 2 + total_loss(problem, E, b)  # [svm-primal-objective]
     W = dual_w_squared / 2 - dot(problem.t, beta)  # [svm-dual-objective]
     functional, geometric = margins(problem, E, b, w_squared)  # [margin-of-set]
-    certificate = KKTCertificate(  # [svm-accept]
+    # [svm-accept]
+    certificate = KKTCertificate(
         violation=violation / problem.unit,
         tolerance=tol,
         floor=floor / problem.unit,
@@ -119,9 +122,8 @@ def margins(problem: Dual, E: Vector, b: Real, w_squared: Real) -> tuple[Real | 
     if problem.is_regression:
         return None, None
     functional = min(y * (e + y + b) for y, e in zip(problem.t, E))  # [margin-of-set]
-    return functional, functional / sqrt(
-        w_squared
-    ) if 1e-300 < w_squared < 1e300 else None  # [margin-of-point]
+    # [margin-of-point]
+    return functional, functional / sqrt(w_squared) if 1e-300 < w_squared < 1e300 else None
 
 
 def rounding_floor(problem: Dual, beta: Vector) -> Real:
@@ -133,9 +135,8 @@ def rounding_floor(problem: Dual, beta: Vector) -> Real:
     return 4 * EPSILON * (terms + target_size(problem, beta))  # [svm-floor]
 
 
-def linear_floor(
-    problem: Dual, X: Matrix, beta: Vector, w: Vector
-) -> Real:  # [svm-linear-certificate]
+# [svm-linear-certificate]
+def linear_floor(problem: Dual, X: Matrix, beta: Vector, w: Vector) -> Real:
     """The violation that rounding w to floats can cause."""
     terms = dot(list(map(magnitude, w)), list(map(largest, X.T)))
     return 16 * EPSILON * (terms + target_size(problem, beta))

@@ -43,17 +43,16 @@ def check_normal_equations(
     norm = [square_root(G(k, k)) for k in range(len(means))]  # [exact-gram]
     spread = [square_root(G(k, k) - m * G(0, k)) for k, m in enumerate(means)]  # [normal-centred]
     factors = [*map(abs, v), Fraction(1)]  # [normal-size]
-    noise = total(  # [normal-size]
-        factors[each.column + 1] * dependence_size(each, norm) for each in dependences
-    )
+    # [normal-size]
+    noise = total(factors[each.column + 1] * dependence_size(each, norm) for each in dependences)
     size, centred_size = dot(factors, norm) + noise, dot(factors, spread) + noise  # [normal-size]
 
     of_intercept = share(g[0], norm[0] * size)  # [normal-violation]
     dependent = {each.column + 1 for each in dependences}  # [normal-violation]
-    by_column: dict[int | None, float] = {  # [normal-violation]
+    # [normal-violation]
+    by_column: dict[int | None, float] = {
         k - 1: share(
-            g[k] - means[k] * g[0] - penalty * v[k],
-            spread[k] * centred_size + penalty * factors[k],
+            g[k] - means[k] * g[0] - penalty * v[k], spread[k] * centred_size + penalty * factors[k]
         )
         for k in range(1, len(v))
         if k not in dependent

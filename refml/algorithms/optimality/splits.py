@@ -65,9 +65,8 @@ def check_splits(
 ) -> SplitReport:
     """Send the rows down the tree, and at each node try every test that they allow."""
     classes = range(len(tree[0].weights))  # [tree-class-weights]
-    rows: list[Case] = [
-        (x, [w * (c == label) for c in classes]) for x, label, w in zip(X, y, s)
-    ]  # [tree-class-weights]
+    # [tree-class-weights]
+    rows: list[Case] = [(x, [w * (c == label) for c in classes]) for x, label, w in zip(X, y, s)]
     findings: list[Finding] = []
     pending: list[tuple[int, list[Case]]] = [(0, rows)]
     while pending:  # [split-check]

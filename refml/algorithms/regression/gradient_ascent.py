@@ -26,8 +26,7 @@ def gradient_ascent(objective: Objective, here: Point, accepts: Acceptance) -> M
         yield Move(here.g, step, t, there.theta, there.J)
 
         c = subtract(there.g, here.g)  # [ascent-length]
-        t *= (  # [ascent-length]
-            float(dot(step, c) / dot(c, c)) if min(dot(step, c), dot(c, c)) > 0 else 2
-        )
+        # [ascent-length]
+        t *= float(dot(step, c) / dot(c, c)) if min(dot(step, c), dot(c, c)) > 0 else 2
         here = there
     return here

@@ -64,14 +64,14 @@ def ridge_vectors(G: Gram, d: int) -> list[int]:  # [ridge-equations]
     return list(range(0 if G(0, 0) else 1, d + 1))
 
 
-def penalised(
-    G: Gram, d: int, alpha: Fraction
-) -> Callable[[int, int], Fraction]:  # [ridge-equations]
+# [ridge-equations]
+def penalised(G: Gram, d: int, alpha: Fraction) -> Callable[[int, int], Fraction]:
     """G with α added to the diagonal entry of each column."""
     return lambda j, k: G(j, k) + alpha if 1 <= j == k <= d else G(j, k)
 
 
-def coefficients(  # [normal-solve]
+# [normal-solve]
+def coefficients(
     u: Mapping[int, Real], d: int, dependences: Sequence[Dependence], zero: Real
 ) -> tuple[list[Real], Real]:
     """(w, b), from the unknowns of the normal equations."""

@@ -72,7 +72,8 @@ def solve_by_rows(G: Gram, s: Vector, d: int, alpha: Real) -> Solution:
     """Ridge regression with an equation for each row, where rows are fewer than columns."""
     rows = [i for i, s_i in enumerate(s) if s_i]  # [ridge-dual]
     means = [as_decimal(G(0, k) / (G(0, 0) or 1)) for k in range(1, d + 2)]  # [ridge-dual]
-    *Z_T, y = (  # [ridge-dual]
+    # [ridge-dual]
+    *Z_T, y = (
         [as_decimal(v.numerators[i]) / v.denominator - mean for i in rows]
         for v, mean in zip(G.vectors[1:], means)
     )

@@ -32,7 +32,8 @@ def uncertainty(fit: Solution, total_weight: Fraction) -> Uncertainty:
 
     confounded = {j + 1 for each in fit.dependences for j in each.on}  # [standard-errors]
     confounded |= {0 for each in fit.dependences if each.intercept}  # [standard-errors]
-    of_b, *of_w = (  # [standard-errors]
+    # [standard-errors]
+    of_b, *of_w = (
         float(square_root(variance * Fraction(V[k]))) if k in V and k not in confounded else None
         for k in range(d + 1)
     )

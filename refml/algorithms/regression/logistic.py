@@ -9,11 +9,7 @@ from refml.algorithms.linalg.matrix import Matrix
 from refml.algorithms.linalg.symmetric import factorise
 from refml.algorithms.linalg.vector import subtract, total
 from refml.algorithms.optimality.gradient import GradientCertificate, Setting, certify_logistic
-from refml.algorithms.regression.coordinates import (
-    Coordinates,
-    conditioned,
-    orthonormal,
-)
+from refml.algorithms.regression.coordinates import Coordinates, conditioned, orthonormal
 from refml.algorithms.regression.logistic_columns import identified, of_least_norm, working_columns
 from refml.algorithms.regression.logistic_statistics import maximum_is_near, standard_errors
 from refml.algorithms.regression.losses import LOGISTIC
@@ -72,9 +68,8 @@ def logistic_regression(given: Setting, y: Sequence[int], solver: str) -> Steps[
     return LogisticFit(coefficients, errors, dependences, minimum.certificate)
 
 
-def negative_log_likelihood(
-    coordinates: Coordinates, y: Sequence[int]
-) -> LinearObjective:  # [logit-likelihood]
+# [logit-likelihood]
+def negative_log_likelihood(coordinates: Coordinates, y: Sequence[int]) -> LinearObjective:
     """J: the logistic loss for two classes, and softmax for more."""
     Z, s, P, K = coordinates.Z, coordinates.s, coordinates.P, max(y) + 1
     if K == 2:

@@ -28,10 +28,10 @@ def standard_errors(H: Factors, coordinates: Coordinates) -> list[list[float | N
         a[start : start + size] = [float(t_k / unit) for t_k in t]
         return unit * sqrt(max(0, dot(a, H.solve(a))))
 
-    known = [invertible] * (size - 1) + [  # [logit-standard-errors]
-        invertible and coordinates.has_intercept
-    ]
-    return [  # [logit-standard-errors]
+    # [logit-standard-errors]
+    known = [invertible] * (size - 1) + [invertible and coordinates.has_intercept]
+    # [logit-standard-errors]
+    return [
         [error(start, t) if is_known else None for t, is_known in zip([*T[:-1], to_b], known)]
         for start in range(0, len(H.L), size)
     ]

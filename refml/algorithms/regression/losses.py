@@ -50,13 +50,11 @@ def sigmoid(z: Real) -> float:  # [logit-sigmoid]
     return exp(z) / (1 + exp(z))
 
 
-SQUARED_HINGE = SmoothLoss(  # [loss-squared-hinge]
-    squared_hinge, lambda z: -2 * hinge(z), lambda z: 2.0 if z < 1 else 0.0
-)
+# [loss-squared-hinge]
+SQUARED_HINGE = SmoothLoss(squared_hinge, lambda z: -2 * hinge(z), lambda z: 2.0 if z < 1 else 0.0)
 EXPONENTIAL = SmoothLoss(exponential, lambda z: -exponential(z), exponential)  # [loss-exponential]
-LOGISTIC = SmoothLoss(  # [loss-logistic]
-    logistic, lambda z: -sigmoid(-z), lambda z: sigmoid(z) * sigmoid(-z)
-)
+# [loss-logistic]
+LOGISTIC = SmoothLoss(logistic, lambda z: -sigmoid(-z), lambda z: sigmoid(z) * sigmoid(-z))
 
 SMOOTH_LOSSES = {"squared_hinge": SQUARED_HINGE, "exponential": EXPONENTIAL, "logistic": LOGISTIC}
 LOSSES = {

@@ -75,9 +75,8 @@ class SoftmaxObjective:
         for k, m in combinations_with_replacement(classes, 2):  # [softmax-hessian]
             h = [p_i[k] * (complement(p_i, k) if k == m else -p_i[m]) for p_i in p]
             H[k, m] = H[m, k] = weighted_gram(self.Z, list(map(mul, self.s, h)))
-        rows = (  # [softmax-hessian]
-            chain(*parts) for k in classes for parts in zip(*(H[k, m] for m in classes))
-        )
+        # [softmax-hessian]
+        rows = (chain(*parts) for k in classes for parts in zip(*(H[k, m] for m in classes)))
         return plus(Matrix(rows), self.P)  # [softmax-hessian]
 
 

@@ -29,7 +29,8 @@ def refuse_direction(given: Setting, y: Sequence[int], V: Matrix) -> None:
     size = largest(w_j for v in V for w_j in v[:-1])  # [separation-report]
     w = [[w_j / size for w_j in v[:-1]] for v in V]  # [separation-report]
     b = [v[-1] / size if given.fit_intercept else Fraction(0) for v in V]  # [separation-report]
-    raise SeparationError(  # [separation-report]
+    # [separation-report]
+    raise SeparationError(
         f"the classes are {'' if all(leads) else 'quasi-'}completely separated, so the "
         "likelihood has no maximum and the coefficients would grow without end. "
         "Set alpha above 0 (alpha=1 is scikit-learn's default) for a finite fit",

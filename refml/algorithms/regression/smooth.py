@@ -43,9 +43,8 @@ def minimise_margin_loss(
     if is_wide(X, alpha):  # [row-span]
         coordinates = in_row_span(X, s, alpha, fit_intercept, conditioned)  # [row-span]
     else:
-        coordinates = conditioned(
-            standardised(X, s, alpha, fit_intercept)
-        )  # [coordinates-orthogonal]
+        # [coordinates-orthogonal]
+        coordinates = conditioned(standardised(X, s, alpha, fit_intercept))
     objective = MarginObjective(coordinates.Z, y, s, coordinates.P, loss)
 
     def certify(coefficients: Matrix) -> GradientCertificate:  # [gradient-violation]
@@ -94,9 +93,8 @@ def translated(move: Move, coordinates: Coordinates) -> Move:  # [coordinates-ba
     )
 
 
-def require_optimal(
-    certificate: GradientCertificate, solver: str = "newton"
-) -> None:  # [gradient-violation]
+# [gradient-violation]
+def require_optimal(certificate: GradientCertificate, solver: str = "newton") -> None:
     """A fit meets its tolerance or raises."""
     if not certificate.holds:
         advice = (

@@ -18,7 +18,8 @@ class Encoding:
 def encode(column: Sequence[str], encoding: Encoding) -> list[Sequence[float]]:
     """The indicators of each value."""
     levels, first = encoding.levels, encoding.first
-    known = {  # [one-hot-indicators] [one-hot-reference]
+    # [one-hot-indicators] [one-hot-reference]
+    known = {
         value: [int(value == level) for level in levels[first:]]
         for value in set(column).intersection(levels)
     }

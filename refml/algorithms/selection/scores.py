@@ -24,6 +24,5 @@ def r_squared(y: Vector, predicted: Vector, weights: Vector) -> float:
     centre = mean(y, scale(1 / total(weights), weights))  # [score-r-squared]
     spread = root_mean_square([y_i - centre for y_i in y], weights)  # [score-r-squared]
     error = root_mean_square(subtract(y, predicted), weights)  # [score-r-squared]
-    return (
-        1 - (error / spread) * (error / spread) if spread else float(error == 0)
-    )  # [score-r-squared]
+    # [score-r-squared]
+    return 1 - (error / spread) * (error / spread) if spread else float(error == 0)

@@ -18,7 +18,8 @@ def solve_exactly(problem: Dual, rounded: Dual, guess: Vector) -> Steps[Solution
         raise InputError(
             f"an exact fit can have {MAX_FREE} free support vectors, and this one has {free}"
         )
-    beta: list[Real] = [  # [exact-start]
+    # [exact-start]
+    beta: list[Real] = [
         problem.lower[i]
         if b <= rounded.lower[i]
         else problem.upper[i]

@@ -116,18 +116,17 @@ class NewtonSystem:
     def direction(self, here: Point, shortfall: Vector, aim_u: Vector, aim_v: Vector) -> Point:
         """The Newton step that brings su and rv to their aims; `shortfall` is t − Az."""
         z, s, r, u, v = here.parts()  # [interior-direction]
-        q = [  # [interior-direction]
+        # [interior-direction]
+        q = [
             e + a_u / s_i - a_v / r_i
             for e, a_u, s_i, a_v, r_i in zip(shortfall, aim_u, s, aim_v, r)
         ]
         dz, ds = self.solve(z, multipliers(self.problem, here), q)  # [interior-direction]
         dr = [-d for d in ds]  # [interior-direction]
-        du = [
-            (a - u_i * d) / s_i - u_i for a, u_i, d, s_i in zip(aim_u, u, ds, s)
-        ]  # [interior-direction]
-        dv = [
-            (a - v_i * d) / r_i - v_i for a, v_i, d, r_i in zip(aim_v, v, dr, r)
-        ]  # [interior-direction]
+        # [interior-direction]
+        du = [(a - u_i * d) / s_i - u_i for a, u_i, d, s_i in zip(aim_u, u, ds, s)]
+        # [interior-direction]
+        dv = [(a - v_i * d) / r_i - v_i for a, v_i, d, r_i in zip(aim_v, v, dr, r)]
         return Point(dz, ds, dr, du, dv)
 
 
@@ -169,9 +168,8 @@ def on_face(system: NewtonSystem, here: Point, sides: list[int]) -> tuple[Vector
     """z and β, with the bound multipliers on their bounds and the free rows on their margins."""
     problem, A, z, D_max = system.problem, system.A, here.z, max(system.D)  # [interior-crossover]
     box = zip(multipliers(problem, here), problem.upper, problem.lower)  # [interior-crossover]
-    beta = problem.tidy(
-        [choices[where] for choices, where in zip(box, sides)]
-    )  # [interior-crossover]
+    # [interior-crossover]
+    beta = problem.tidy([choices[where] for choices, where in zip(box, sides)])
     D = [0.0 if where else D_max for where in sides]  # [interior-crossover]
     face = NewtonSystem(problem, A, D, normal_factors(A, D))  # [interior-crossover]
     for _ in range(REFINEMENTS):  # [interior-crossover]

@@ -77,9 +77,8 @@ def pose(task: Task) -> Posed:
     points, x_offset = task.points, []
     if isinstance(task.kernel, LinearKernel):  # [svm-centring]
         x_offset = [offset(column) for column in zip(*points)]  # [svm-centring]
-        points = (
-            [tuple(subtract(x, x_offset)) for x in points] if any(x_offset) else points
-        )  # [svm-centring]
+        # [svm-centring]
+        points = [tuple(subtract(x, x_offset)) for x in points] if any(x_offset) else points
     K = Gram(task.kernel, points)
     if not all(K_ii < MAX_KERNEL_VALUE for K_ii in K.diagonal):  # [svm-range]
         raise OverflowError
@@ -88,9 +87,8 @@ def pose(task: Task) -> Posed:
     y_offset = offset(task.y)  # [svm-centring]
     y = [y_i - y_offset for y_i in task.y]  # [svm-centring]
     unit = spread(y, task.C, task.epsilon) if isinstance(y_offset, float) else 1  # [svr-tolerance]
-    return Posed(
-        regression(K, y, task.C, task.epsilon, unit), x_offset, y_offset
-    )  # [svr-reduction]
+    problem = regression(K, y, task.C, task.epsilon, unit)  # [svr-reduction]
+    return Posed(problem, x_offset, y_offset)
 
 
 def offset(column: Vector) -> Real:  # [svm-centring]
@@ -114,25 +112,25 @@ def machine(posed: Posed, solution: Solution, n: int) -> Machine:
         w = Matrix(K.points).T @ solution.beta  # [svm-weights]
     shift = posed.y_offset - dot(w or [], posed.x_offset)  # [svm-centring]
     b, (low, high) = certificate.intercept + shift, certificate.intercept_interval  # [svm-centring]
-    certificate = replace(  # [svm-centring]
-        certificate, intercept=b, intercept_interval=(low + shift, high + shift)
-    )
+    # [svm-centring]
+    certificate = replace(certificate, intercept=b, intercept_interval=(low + shift, high + shift))
     return Machine(support, [beta[i] for i in support], b, w, certificate)  # [svm-decision]
 
 
 def require_certified(proof: KKTCertificate) -> None:
     """A fit meets its tolerance or raises."""
-    if proof.holds:
-        return
-    if proof.floor > max(MAX_FLOOR, proof.tolerance):  # [svm-accept]
-        reason, miss = "rounding alone could break the KKT conditions by", proof.floor
-    elif proof.violation > max(proof.floor, proof.tolerance):  # [svm-accept]
-        reason, miss = "the solver stopped with a KKT violation of", proof.violation
-    else:
-        reason = "the solver stopped with multipliers that miss their constraints by"
-        miss = max(proof.infeasibility, proof.stationarity)  # [svm-accept]
-    raise ConvergenceError(  # [svm-accept]
-        f"{reason} {float(miss):.1e}; scale the columns (Standardized, or --scale), or lower C",
-        violation=float(miss),
-        tolerance=float(proof.tolerance),
-    )
+    # [svm-accept]
+    misses = {
+        "rounding alone could break the KKT conditions": proof.floor * (proof.floor > MAX_FLOOR),
+        "the solver stopped with the KKT conditions broken": proof.violation,
+        "the solver stopped with the constraints broken": proof.constraint_error,
+    }
+    if not proof.holds:  # [svm-accept]
+        reason = max(misses, key=misses.__getitem__)  # [svm-accept]
+        # [svm-accept]
+        raise ConvergenceError(
+            f"{reason} by {float(misses[reason]):.1e}; scale the columns (Standardized, or "
+            "--scale), or use a smaller C",
+            violation=float(misses[reason]),
+            tolerance=float(proof.tolerance),
+        )

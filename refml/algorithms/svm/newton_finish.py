@@ -51,7 +51,8 @@ def minimise_on_face(
     # The first free multiplier takes up the changes in the others, which keeps Σβ = 0.
     K, others = problem.K.subset(free), range(1, len(free))  # [finish-system]
     K_0 = K[0]
-    H = Matrix(  # [finish-system]
+    # [finish-system]
+    H = Matrix(
         [K_ij - K_0j + offset for K_ij, K_0j in zip(K[i][1:], K_0[1:])]
         for i in others
         for offset in [K_0[0] - K_0[i]]
@@ -80,9 +81,8 @@ def minimise_on_face(
 def slide(problem: Dual, beta: list[Real], free: list[int], v: Vector, most: Real) -> list[int]:
     """Move β along v, by `most` or to the first bound; give the multipliers that met a bound."""
     direction = {i: v_i for i, v_i in zip(free, [-total(v), *v]) if v_i}  # [finish-system]
-    ahead = {  # [finish-slide]
-        i: problem.upper[i] if v_i > 0 else problem.lower[i] for i, v_i in direction.items()
-    }
+    # [finish-slide]
+    ahead = {i: problem.upper[i] if v_i > 0 else problem.lower[i] for i, v_i in direction.items()}
     length = min([most, *((ahead[i] - beta[i]) / direction[i] for i in ahead)])  # [finish-slide]
     if length == inf:  # [finish-slide]
         return []

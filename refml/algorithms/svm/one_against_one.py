@@ -21,7 +21,8 @@ def contests(labels: list[int], classes: int) -> list[Contest]:
     members: list[list[int]] = [[] for _ in range(classes)]  # [ovo-pairs]
     for i, label in enumerate(labels):  # [ovo-pairs]
         members[label].append(i)
-    return [  # [ovo-pairs]
+    # [ovo-pairs]
+    return [
         Contest(a, b, rows, [1 if labels[i] == b else -1 for i in rows])
         for a, b in combinations(range(classes), 2)
         for rows in [sorted(members[a] + members[b])]
@@ -42,6 +43,5 @@ def class_scores(f: Vector, classes: int) -> list[Real]:
     for (earlier, later), f_x in zip(combinations(range(classes), 2), f):  # [ovo-scores]
         lead[earlier] -= f_x
         lead[later] += f_x
-    return [
-        v + c / (3 * (magnitude(c) + 1)) for v, c in zip(votes(f, classes), lead)
-    ]  # [ovo-scores]
+    # [ovo-scores]
+    return [v + c / (3 * (magnitude(c) + 1)) for v, c in zip(votes(f, classes), lead)]

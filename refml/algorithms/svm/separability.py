@@ -27,9 +27,8 @@ def shared_point(K: Gram, y: Vector) -> list[Real] | None:
     if isinstance(K.kernel, GaussianKernel):  # [hard-margin-duplicates]
         return None
 
-    features = (
-        K.points if isinstance(K.kernel, LinearKernel) else factorise(K).L
-    )  # [hard-margin-test]
+    # [hard-margin-test]
+    features = K.points if isinstance(K.kernel, LinearKernel) else factorise(K).L
     A = Matrix([*scale(y_i, x), y_i] for y_i, x in zip(y, features))  # [hard-margin-test]
     verdict = separate(A) if isinstance(y[0], float) else separate_exactly(A)  # [hard-margin-test]
     if isinstance(verdict, Direction):  # [hard-margin-test]

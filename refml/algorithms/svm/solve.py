@@ -30,15 +30,12 @@ class Settings:
 
 def solve(problem: Dual, settings: Settings) -> Steps[Solution]:
     """The first solution that is certified; failing that, the last one tried."""
-    for solver in (
-        solvers(problem) if settings.solver == "auto" else [settings.solver]
-    ):  # [solver-choice]
-        if solver == "interior":
+    names = solvers(problem) if settings.solver == "auto" else [settings.solver]  # [solver-choice]
+    for name in names:  # [solver-choice]
+        if name == "interior":
             solution = yield from by_interior_point(problem, settings.tol)
         else:
-            solution = yield from by_rounds(
-                problem, settings, smo if solver == "smo" else block_smo
-            )
+            solution = yield from by_rounds(problem, settings, smo if name == "smo" else block_smo)
         if solution.certificate.holds:
             break
     return solution
@@ -52,11 +49,10 @@ def solvers(problem: Dual) -> list[str]:
         return [by_pairs]
     d, K_max = len(problem.K.points[0]), max(problem.K.diagonal)  # [solver-choice]
     C = largest([*problem.lower, *problem.upper])  # [solver-choice]
-    is_easy = n <= SMALL or d * d > 10 * n or inf == C  # [solver-choice]
-    is_ill_scaled = inf > C and n > d and C * K_max > 1e6 * problem.unit  # [solver-choice]
-    return (
-        [by_pairs, "interior"] if is_easy and not is_ill_scaled else ["interior", by_pairs]
-    )  # [solver-choice]
+    is_easy = n <= SMALL or d * d > 10 * n or C == inf  # [solver-choice]
+    is_ill_scaled = C < inf and n > d and C * K_max > 1e6 * problem.unit  # [solver-choice]
+    # [solver-choice]
+    return [by_pairs, "interior"] if is_easy and not is_ill_scaled else ["interior", by_pairs]
 
 
 def by_rounds(
@@ -86,7 +82,8 @@ def by_rounds(
 def affordable_solves(problem: Dual, now: Iterate) -> int:  # [solver-rounds]
     """How many solves on the free multipliers cost as much as the pair steps so far."""
     n, f = len(problem.t), len(problem.free(now.beta))
-    return (now.pair_steps + 100) * (2000 + 10 * n) // (f**3 // 6 + 50 * f * f + (3 * f + 30) * n)
+    per_step, per_solve = 2000 + 10 * n, f**3 // 6 + 50 * f * f + (3 * f + 30) * n
+    return (now.pair_steps + 100) * per_step // per_solve
 
 
 def by_interior_point(problem: Dual, tol: float) -> Steps[Solution]:
