@@ -51,7 +51,7 @@ def row_costs(C: Real, shares: Iterable[Real], X: Samples) -> list[Real]:
     """C times each row's share: 0, ∞, or within a range that leaves room for its square."""
     costs = [share and C * share for share in shares]
     for i, cost in enumerate(costs):
-        if cost and inf > C and not 1e-100 <= cost <= 1e100:
+        if cost and C < inf and not 1e-100 <= cost <= 1e100:
             raise InputError(f"{X.row_name(i)}: C times the weight must be from 1e-100 to 1e100")
     return costs
 
@@ -109,7 +109,7 @@ class SupportVectorEstimator(Estimator[SupportVectorModel]):
         tasks = []
         for exact in [False, True] if flag("exact", self.exact) else [False]:
             convert = fraction if exact else float
-            C_here = as_typed(self.C) if exact and inf > C else C
+            C_here = as_typed(self.C) if exact and C < inf else C
             shares = [convert(w) * convert(factor) for w, factor in zip(weights, factors)]
             costs = row_costs(C_here, shares, X)
             kernel = kernels.resolve(self.get_params(), X, list(map(float, weights)), exact)

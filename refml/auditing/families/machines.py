@@ -130,7 +130,7 @@ class MachineClaim(Claim):
             self,
             kernel=kernels.in_numbers(self.kernel, exact),
             points=kernels.points(self.kernel, self.X, exact),
-            costs=[C if inf == C else kind(C) for C in self.costs],
+            costs=[C if C == inf else kind(C) for C in self.costs],
             parts=[
                 replace(part, y=list(map(kind, part.y)), answer=part.answer.converted(kind))
                 for part in self.parts

@@ -101,7 +101,7 @@ def _costs(estimator: Any, data: Data, classes: Any, exact: bool) -> tuple[list[
         present, labels = data.y.classes(data.X)
         by_class = class_factors(estimator.class_weight, present, labels, data.weights)
         factors = [by_class[label] for label in labels]
-    typed = as_typed(estimator.C) if exact and inf > C else C
+    typed = as_typed(estimator.C) if exact and C < inf else C
     shares = [kind(weight) * kind(factor) for weight, factor in zip(data.weights, factors)]
     costs = row_costs(typed, shares, data.X)
     if estimator.is_classifier:
