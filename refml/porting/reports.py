@@ -109,8 +109,9 @@ def _explained(run: Run, outcome: Outcome) -> str:
         lines.append(("at", details["at"]))
         lines += [(name, brief(details[name])) for name in ("expected", "actual")]
     lines += [("remark", details["remark"])] if details["remark"] else []
-    lines += [("formula", links[slug]) for slug in details["formulas"]]
-    lines += [(name, details[name]) for name in ("catches", "rerun")]
+    is_located = outcome.difference and formula_of(outcome.case, outcome.difference.place)
+    lines += [("formula" if is_located else "covers", links[slug]) for slug in details["formulas"]]
+    lines += [("aimed at", details["catches"]), ("rerun", details["rerun"])]
     return "\n".join(f"  {name:9}{printable(text)}" for name, text in lines)
 
 
