@@ -9,8 +9,10 @@ from refml.auditing.mistakes import likely_mistakes
 from refml.auditing.readers import Options, open_model, read, title
 from refml.auditing.report import Audit, IllPosed
 from refml.errors import InputError, RefmlError
+from refml.estimators.base import Estimator
 from refml.estimators.samples import as_samples
-from refml.estimators.targets import as_target, as_weights
+from refml.estimators.spelling import respelled
+from refml.estimators.targets import Target, as_target, as_weights
 from refml.parameters import flag, number
 
 __all__ = ["Audit", "audit"]
@@ -49,7 +51,14 @@ def audit(
     tol = None if tol is None else number("tol", tol, at_least=0)
     exact, refit = flag("exact", exact), None if refit is None else flag("refit", refit)
     model, samples = open_model(model), as_samples(X)
-    data = Data(samples, as_target(y, samples), as_weights(sample_weight, samples))
+    target = as_target(y, samples)
+    if isinstance(model, Estimator) and (classes := list(getattr(model, "classes_", ()))):
+        labels = respelled(target, classes)
+        if set(map(type, labels)) != set(map(type, target)):  # the fit read them from a file
+            target = Target(
+                labels, target.name, classes if all(c in classes for c in labels) else None
+            )
+    data = Data(samples, target, as_weights(sample_weight, samples))
     try:
         reading = read(model, data, Options(C, epsilon, class_weight, queries))
         report = _judged(title(model), reading, tol, exact)

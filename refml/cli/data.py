@@ -1,5 +1,6 @@
 """The DATA argument: its options, and reading it to fit a model or to apply one."""
 
+import re
 import sys
 from argparse import Action, ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
@@ -11,12 +12,16 @@ from refml.errors import InputError
 from refml.estimators.base import Estimator
 from refml.estimators.catalogue import known_values
 from refml.estimators.samples import Samples
+from refml.estimators.spelling import respelled
 from refml.estimators.targets import Target
 from refml.formats.examples import EXAMPLES, example_table
 from refml.formats.tables import Layout, Table, read_table
 from refml.formats.tables.columns import loosely
 from refml.formats.tables.samples import Missing
 from refml.text import counted
+
+# Only its name tells a numeric identifier from a measurement, so it gets a note and no more.
+IDENTIFIER = re.compile(r"(^|[\W_])(id|Id|ID)$|[a-z]I[dD]$|^Unnamed: |^(编号|序号)$")
 
 
 def add_data_arguments(parser: ArgumentParser, to_fit: bool) -> Action:
@@ -33,6 +38,7 @@ def add_data_arguments(parser: ArgumentParser, to_fit: bool) -> Action:
         add("--text", **repeated, help="read a column as categories; may be repeated")
     add("--drop", **repeated, help="leave out a column, by name or number; may be repeated")
     add("--drop-missing", action="store_true", help="leave out rows that have a missing value")
+    add("--na", metavar="WORD", action="append", help="means missing, in place of NA, ? and so on")
     add("--encoding", default="utf-8", help="default: utf-8")
     add("--delimiter", help="between cells, where the file leaves it unclear")
     add("--decimal", metavar="MARK", help="'.' or ',', where the file leaves it unclear")
@@ -45,7 +51,9 @@ def open_table(source: str, args: Namespace, layout: Layout | None = None) -> Ta
     """A file, or the example of that name if there is no such file."""
     if source in EXAMPLES and not Path(source).is_file():
         return example_table(source)
-    options = {name: getattr(args, name) for name in ("encoding", "delimiter", "decimal", "header")}
+    options = {
+        name: getattr(args, name) for name in ("encoding", "delimiter", "decimal", "header", "na")
+    }
     table = read_table(source, layout=layout, **options)
     for note in table.notes:
         print(f"refml: {source}: {note}", file=sys.stderr)
@@ -66,6 +74,9 @@ def training_data(args: Namespace, estimator: Estimator[Any]) -> tuple[Table, Sa
             missing=_missing(args, estimator),
         )
     _note_dropped_rows(args.data, table, X)
+    for j, name in enumerate(X.columns or ()):
+        if X.width and IDENTIFIER.search(name) and len({row[j] for row in X}) == len(X):
+            print(f"refml: column {name!r} may be an identifier; if so, --drop it", file=sys.stderr)
     return table, X, y
 
 
@@ -143,14 +154,17 @@ def _check_categories(source: str, estimator: Estimator[Any], X: Samples) -> Non
     """Refuse "Sunny" where the fit had "sunny", and mention values that are truly new."""
     for j, values in known_values(estimator).items():
         known, spelling = {*values, None}, {loosely(value): value for value in values}
-        unseen = [(i, row[j]) for i, row in enumerate(X) if row[j] not in known]
+        cells = enumerate(respelled((row[j] for row in X), values))
+        unseen = [(i, cell) for i, cell in cells if cell not in known]
         for i, value in unseen:
             if usual := spelling.get(loosely(value)):
                 place = f"{X.row_name(i)}, {X.column_name(j)}"
                 raise InputError(f"{place}: the fit had {usual!r}; spell {value!r} the same way")
         if unseen:
             rows = X.row_names([i for i, _ in unseen])
-            note = f"{X.column_name(j)} has values that the fit never saw, on {rows}"
+            note = (
+                f"{X.column_name(j)} has values that the fit never saw, on {rows}: {unseen[0][1]!r}"
+            )
             print(f"refml: {source}: {note}", file=sys.stderr)
 
 

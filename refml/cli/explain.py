@@ -24,7 +24,9 @@ def add_arguments(parser: ArgumentParser) -> None:
         help=f"{', '.join(MODELS)}; gauss-jordan, where DATA is [A | b]; or kd-tree",
     )
     data.add_data_arguments(parser, to_fit=True)
-    parser.add_argument("--query", metavar="X,Y", help="the point whose neighbours are sought")
+    parser.add_argument(
+        "--query", metavar="X,Y", help="whose neighbours to find; if negative, --query=-1,2"
+    )
     parser.add_argument("--all", action="store_true", help="show every step of a long run")
     parser.add_argument("--markdown", action="store_true", help="write Markdown with maths")
     models.add_model_options(parser)

@@ -41,6 +41,10 @@ def run(args: Namespace) -> int:
     grid = models.read_grid(args.model, estimator, args.grid)
     if args.tree and not hasattr(estimator, "to_text"):
         raise InputError(f"{args.model} has no option --tree")
+    if args.tree and (args.json or args.test or (args.cv and not grid)):
+        raise InputError("--tree prints the tree alone; leave out --json, --test and --cv")
+    if both := [name for name in grid if getattr(args, name) is not None]:
+        raise InputError(f"{models.OPTIONS[both[0]].flags[0]} is also in --grid; give it once")
     if args.output:
         data.require_writable(args.output, args.data, args.test)
     table, X, y = data.training_data(args, estimator)

@@ -10,6 +10,7 @@ from refml.errors import InputError
 from refml.estimators.base import Estimator
 from refml.estimators.catalogue import MODELS, estimator_class
 from refml.estimators.samples import Samples
+from refml.parameters import choice
 
 
 def number(text: str) -> int | float:
@@ -36,7 +37,7 @@ class Option:
 
 
 OPTIONS = {
-    "C": Option(("-C",), "the cost of a unit of slack; inf is the hard margin (default: 1)"),
+    "C": Option(("-C", "--C"), "the cost of a unit of slack; inf is the hard margin (default: 1)"),
     "kernel": Option(("--kernel",), "rbf (default), linear, poly, subsequence or precomputed", str),
     "gamma": Option(("--gamma",), "a number, scale or auto", number_or_name),
     "degree": Option(("--degree",), "of the polynomial kernel (default: 3)"),
@@ -62,6 +63,7 @@ OPTIONS = {
     "min_cases": Option(("--min-cases",), "in two branches of each C4.5 test (default: 2)"),
     "prune": Option(("--no-prune",), "do not prune a C4.5 tree", False),
 }
+KERNELS = ("rbf", "linear", "poly", "subsequence", "precomputed")
 # The options that mean something only with certain kernels.
 KERNELS_OF = {
     "gamma": ("rbf", "poly"),
@@ -88,7 +90,7 @@ def build(model: str, args: Namespace) -> Estimator[Any]:
     given = {name: value for name in OPTIONS if (value := getattr(args, name)) is not None}
     for name in given:
         _require_relevant(name, model, estimator, [given.get("kernel", "rbf")])
-    if given.get("kernel") == "subsequence":
+    if choice("--kernel", given.get("kernel", "rbf"), KERNELS) == "subsequence":
         from refml.algorithms.kernels.subsequence import SubsequenceKernel
 
         kernel = SubsequenceKernel(given.pop("length", 2), given.pop("decay", 0.5))
@@ -102,11 +104,16 @@ def read_grid(model: str, estimator: Estimator[Any], texts: list[str]) -> dict[s
     """The parameters and values in options such as --grid k=1,3,5."""
     grid = {}
     name_of = {flag.lstrip("-"): name for name, o in OPTIONS.items() for flag in (*o.flags, name)}
+    varied = [
+        name for name in estimator.get_params() if name in OPTIONS and callable(OPTIONS[name].read)
+    ]
     for text in texts:
         key, _, values = text.partition("=")
         name = name_of.get(key.strip(), key)
-        if name not in estimator.get_params().keys() & OPTIONS or not callable(OPTIONS[name].read):
-            raise InputError(f"--grid {text}: {model} has no parameter {key!r} that takes values")
+        if name not in varied:
+            raise InputError(
+                f"--grid {text}: {model} has no parameter {key!r}; it has {', '.join(varied)}"
+            )
         read: Any = OPTIONS[name].read
         try:
             grid[name] = [_as_typed(estimator, name, read(v.strip())) for v in values.split(",")]
@@ -139,7 +146,8 @@ def prepared(
 def _require_relevant(name: str, model: str, estimator: Estimator[Any], kernels: list[Any]) -> None:
     flag, params = OPTIONS[name].flags[0], estimator.get_params()
     if ("kernel" if name in KERNELS_OF else name) not in params:
-        raise InputError(f"{model} has no option {flag}")
+        flags = ", ".join(OPTIONS[each].flags[0] for each in params if each in OPTIONS)
+        raise InputError(f"{model} has no option {flag}; it has {flags}")
     if name in KERNELS_OF and not set(kernels) & set(KERNELS_OF[name]):
         raise InputError(f"{flag} needs --kernel {' or '.join(KERNELS_OF[name])}")
 

@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 from typing import Any
 
 from refml.cli import data, models
+from refml.errors import InputError
 from refml.estimators.catalogue import MODELS, layers
 from refml.formats.models import load_with_layout
 from refml.teaching.pictures import KINDS, plot
@@ -37,6 +38,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     if args.output:
+        if args.output.lower().endswith((".png", ".jpg", ".jpeg", ".gif", ".pdf")):
+            raise InputError(f"-o {args.output}: a picture is SVG, so its name should end in .svg")
         data.require_writable(args.output, args.model_file, args.data)
     names = ("kind", "features", "leaves", "k", "cv", "seed")
     given: dict[str, Any] = {name: getattr(args, name) for name in names}

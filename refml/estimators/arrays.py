@@ -1,5 +1,6 @@
 """The list that estimators return."""
 
+import operator
 from collections.abc import Iterable
 from typing import Any, SupportsIndex, TypeVar
 
@@ -15,6 +16,8 @@ class Array(list[Item]):
     [-1.0, 2.0]
     >>> Array(["no", "yes"]) == "yes"
     [False, True]
+    >>> Array([1.0, -2.0]) > 0
+    [True, False]
     """
 
     __slots__ = ()
@@ -41,15 +44,29 @@ class Array(list[Item]):
 
     __rmul__ = __mul__
 
-    def __eq__(self, other: object) -> Any:
+    def _compared(self, other: Any, name: str) -> Any:
+        """Item by item against one value, and as a list against a list."""
         if isinstance(other, str | int | float):
-            return Array(item == other for item in self)
-        return super().__eq__(other)
+            return Array(getattr(operator, name)(item, other) for item in self)
+        return getattr(list, name)(self, other)
 
-    def __ne__(self, other: object) -> Any:
-        if isinstance(other, str | int | float):
-            return Array(item != other for item in self)
-        return super().__ne__(other)
+    def __eq__(self, other: Any) -> Any:
+        return self._compared(other, "__eq__")
+
+    def __ne__(self, other: Any) -> Any:
+        return self._compared(other, "__ne__")
+
+    def __lt__(self, other: Any) -> Any:
+        return self._compared(other, "__lt__")
+
+    def __le__(self, other: Any) -> Any:
+        return self._compared(other, "__le__")
+
+    def __gt__(self, other: Any) -> Any:
+        return self._compared(other, "__gt__")
+
+    def __ge__(self, other: Any) -> Any:
+        return self._compared(other, "__ge__")
 
 
 def flat_if_single(rows: Iterable[Iterable[Item]]) -> Array[Any]:

@@ -13,7 +13,9 @@ from refml.algorithms.steps import Steps
 from refml.errors import InputError
 from refml.estimators.arrays import Array
 from refml.estimators.samples import Samples, as_samples
+from refml.estimators.spelling import respelled
 from refml.estimators.targets import Target, as_target, as_weights
+from refml.parameters import shown
 
 Model = TypeVar("Model")
 
@@ -72,7 +74,15 @@ class Estimator(Generic[Model]):
         weights = list(map(float, as_weights(sample_weight, samples)))
         weights = list(map(truediv, weights, repeat(max(weights))))  # so that their sum is finite
         if self.is_classifier:
-            return accuracy(target, predicted, weights)
+            classes = list(getattr(self, "classes_", ()))
+            truth = respelled(target, classes)
+            if {isinstance(label, str) for label in truth}.isdisjoint(
+                isinstance(c, str) for c in classes
+            ):
+                raise InputError(
+                    f"y has labels like {shown(truth[0])}, but the classes are {shown(classes)}"
+                )
+            return accuracy(truth, predicted, weights)
         return r_squared(target.floats(samples), list(map(float, predicted)), weights)
 
     @property
@@ -93,6 +103,12 @@ class Estimator(Generic[Model]):
     @property
     def n_features_in_(self) -> int | None:
         return self.fitted.width
+
+    @property
+    def feature_names_in_(self) -> Array[str]:
+        if not self.fitted.columns:
+            raise AttributeError("the columns of the fit had no names")
+        return Array(self.fitted.columns)
 
     def query(self, X: Any) -> Samples:
         """Rows to predict, with the columns of the fit: by name if both have names."""

@@ -67,7 +67,8 @@ class LogisticRegression(Estimator[LogisticModel]):
         if (count := (len(classes) - 1) * (width + 1)) > MAX_COEFFICIENTS:
             raise InputError(
                 f"{len(classes)} classes and {len(rows[0])} columns make {count} coefficients, "
-                f"and the limit is {MAX_COEFFICIENTS}; use fewer columns, or SVC"
+                f"and the limit is {MAX_COEFFICIENTS}; use fewer columns or SVC, "
+                "or a regression model if y is a quantity"
             )
 
         given = Setting(rows, list(filter(None, s)), alpha, intercept, tol)

@@ -9,6 +9,7 @@ from refml.algorithms.steps import Steps
 from refml.errors import InputError
 from refml.estimators.cells import is_missing
 from refml.estimators.samples import Samples
+from refml.estimators.spelling import respelled
 from refml.estimators.targets import Target
 from refml.estimators.wrapper import Wrapper, WrapperModel
 from refml.parameters import flag, shown
@@ -46,10 +47,11 @@ class OneHot(Wrapper[OneHotModel]):
 
 
 def _learn_column(X: Samples, j: int, weights: list[float], drop_first: bool) -> Encoding | None:
-    if not any(issubclass(kind, str) for kind in {type(row[j]) for row in X}):
+    declared = list(map(str, (X.categories or {}).get(j, ())))
+    if not declared and not any(issubclass(kind, str) for kind in {type(row[j]) for row in X}):
         return None
-    column = _text_column(X, j)
-    order = (X.categories or {}).get(j) or sorted(set(column))
+    column = _text_column(X, j, declared)
+    order = declared or sorted(set(column))
     if undeclared := set(column).difference(order):
         i = next(i for i, cell in enumerate(column) if cell in undeclared)
         raise InputError(
@@ -58,9 +60,11 @@ def _learn_column(X: Samples, j: int, weights: list[float], drop_first: bool) ->
     return learn_encoding(column, weights, order, drop_first)
 
 
-def _text_column(X: Samples, j: int) -> list[str]:
-    """Column j, every cell of which must be text."""
-    column = [row[j] for row in X]
+def _text_column(X: Samples, j: int, levels: Sequence[str]) -> list[str]:
+    """Column j as text. Any other cell must be one of the levels, or be declared a category."""
+    column = respelled((row[j] for row in X), levels)
+    if j in (X.categories or {}):
+        column = [cell if is_missing(cell) else str(cell) for cell in column]
     for i, cell in enumerate(column):
         if not isinstance(cell, str):
             fault = "the value is missing"
@@ -86,7 +90,11 @@ def _encoded(X: Samples, encodings: Sequence[Encoding | None]) -> Samples:
         )
     rows: list[list[Any]] = [[] for _ in X]
     for j, encoding in enumerate(encodings):
-        parts = encode(_text_column(X, j), encoding) if encoding else [[row[j]] for row in X]
+        parts = (
+            encode(_text_column(X, j, encoding.levels), encoding)
+            if encoding
+            else [[row[j]] for row in X]
+        )
         for row, part in zip(rows, parts):
             row.extend(part)
     return replace(X, rows=rows, columns=names, categories=None)

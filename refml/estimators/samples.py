@@ -17,7 +17,7 @@ class Samples(Sequence[Any]):
 
     rows: Sequence[Any]
     columns: tuple[str, ...] | None = None
-    categories: Mapping[int, Sequence[str]] | None = None  # declared values, by column
+    categories: Mapping[int, Sequence[Any]] | None = None  # declared values, by column
     places: Sequence[int] | None = field(
         default=None, repr=False
     )  # each row's number at its source
@@ -92,9 +92,10 @@ def as_samples(X: Any, name: str = "X") -> Samples:
     """Read a sequence of rows or of strings, an array, a sparse matrix or a data frame."""
     if type(X) is Samples:
         return X
-    columns = None
+    columns = categories = None
     if hasattr(X, "columns"):
         columns = _column_names(list(X.columns))
+        X, categories = _with_categories(X)
         X = X.iter_rows() if hasattr(X, "iter_rows") else X.itertuples(index=False, name=None)
     elif hasattr(X, "toarray"):
         X = X.toarray()
@@ -112,10 +113,22 @@ def as_samples(X: Any, name: str = "X") -> Samples:
     for i, row in enumerate(rows):
         if len(row) != width:
             raise InputError(f"row {i} of {name} has {len(row)} values, but row 0 has {width}")
-    return Samples(rows, columns)
+    return Samples(rows, columns, categories)
 
 
 _ROW_TYPES = {list, tuple}
+
+
+def _with_categories(frame: Any) -> tuple[Any, dict[int, list[Any]] | None]:
+    """The declared values of a pandas frame's categorical columns. Intervals become text."""
+    declared = {}
+    for j, kind in enumerate(frame.dtypes if hasattr(frame, "iloc") else ()):
+        if hasattr(kind, "categories"):
+            declared[j] = kind.categories.tolist()
+            if not all(isinstance(value, str | int | float) for value in declared[j]):
+                declared[j], frame = list(map(str, declared[j])), frame.copy(deep=False)
+                frame.isetitem(j, frame.iloc[:, j].cat.rename_categories(declared[j]))
+    return frame, declared or None
 
 
 def _column_names(names: list[Any]) -> tuple[str, ...] | None:

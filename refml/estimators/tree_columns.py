@@ -10,6 +10,7 @@ from refml.algorithms.trees.table import Cell
 from refml.errors import InputError
 from refml.estimators.cells import is_missing, listed, number_fault
 from refml.estimators.samples import Samples
+from refml.estimators.spelling import respelled
 from refml.parameters import shown
 
 Value: TypeAlias = str | bool | int | float  # of a nominal column
@@ -50,6 +51,8 @@ def read_row(X: Samples, i: int, codes: Sequence[Codes]) -> list[Cell]:
     row: list[Cell] = []
     for j, (raw, code) in enumerate(zip(X.rows[i], codes)):
         cell = _read(X, i, j, raw)
+        if code and cell is not None and cell not in code:
+            (cell,) = respelled([cell], list(code))
         if cell is None or code == {}:
             row.append(None)
         elif code is None:

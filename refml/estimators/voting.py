@@ -11,6 +11,7 @@ from refml.algorithms.svm.one_against_one import Contest, class_scores, contests
 from refml.errors import InputError
 from refml.estimators.arrays import Array
 from refml.estimators.cells import as_typed, fraction
+from refml.estimators.spelling import respelled
 from refml.estimators.targets import weighted_classes
 from refml.parameters import number, shown
 
@@ -59,6 +60,7 @@ def class_factors(
         return [total and share / total for total in totals]
     if not isinstance(class_weight, Mapping):
         raise InputError(f"class_weight must be a dict or 'balanced', not {shown(class_weight)}")
+    class_weight = dict(zip(respelled(class_weight, classes), class_weight.values()))
     for label, factor in class_weight.items():
         number(f"class_weight[{shown(label)}]", factor, at_least=0)
         # A fold may lack a class, so a stray key is a mistake only if a class goes without.

@@ -9,9 +9,11 @@ from pathlib import Path
 
 import pytest
 
-from refml import SVC, load, load_example, save
+from refml import SVC, InputError, audit, load, load_example, save
 from refml.cli import progress
-from refml.estimators.catalogue import MODELS
+from refml.cli.main import main
+from refml.estimators.catalogue import MODELS, layers
+from refml.estimators.samples import Samples
 
 ROOT = Path(__file__).parents[2]
 REGRESSORS = {"svr", "linear", "ridge", "knn-regressor"}
@@ -141,6 +143,11 @@ def test_a_tree_prints_alone(refml):
         ("fit svc iris -k 3", 2, "svc has no option -k"),
         ("fit svc iris --degree 2", 2, "--degree needs --kernel poly"),
         ("fit svc iris --target colour", 2, "no column 'colour'"),
+        ("fit svc iris --target Species", 2, "did you mean 'species'"),
+        ("fit svc iris --drop a,b", 2, "once for each column"),
+        ("fit svc iris -C 5 --grid C=1,2", 2, "give it once"),
+        ("fit c45 iris --tree text --cv 3", 2, "the tree alone"),
+        ("plot --kind losses -o x.png", 2, "end in .svg"),
         ("fit svc iris --cv 1", 2, "from 2 to 150"),
         ("fit svc iris --grid k=1", 2, "no parameter 'k'"),
         ("fit svc iris --grid C=", 2, "list the values"),
@@ -206,3 +213,44 @@ def test_ctrl_c_ends_quietly():
         process.stdin.write(b"1,2\n" * 100_000)  # more than a pipe holds, so it is being read
         process.send_signal(signal.SIGINT)
         assert (process.communicate(), process.returncode) == ((b"", b""), 130)
+
+
+def test_a_model_remembers_its_decimal_mark(refml):
+    write("d.csv", "a;y\n1,5;3\n2,5;5\n1.250;2500\n")
+    refml("fit linear d.csv -o m.json")
+    for text in ["1,5\n2,5\n", "a\n1,5\n2,5\n", "1.5\n2.5\n"]:
+        write("new.csv", text)
+        assert refml("predict m.json new.csv") == "y\n3.0\n5.0\n"
+    write("new.csv", "a\n1.250\n")
+    assert "--decimal" in refml("predict m.json new.csv", 2)
+
+
+def test_na_can_be_a_value(refml):
+    write("d.csv", "region,y\nNA,1\nEU,5\nNA,3\nEU,7\n")
+    refml("fit linear d.csv --na '' -o m.json")
+    assert refml("predict m.json d.csv") == "y\n2.0\n6.0\n2.0\n6.0\n"
+
+
+@pytest.mark.parametrize("model", ["knn -k 1", "id3"])
+def test_values_cross_between_files_and_python(refml, model):
+    write("d.csv", "alone,class,y\nTrue,1,0.0\nFalse,1,1.0\nTrue,2,1.0\nFalse,2,0.0\n")
+    write("new.csv", "alone,class\nTRUE,1.0\nFALSE,1.0\n")
+    X, y = [[True, 1], [False, 1], [True, 2.0], [False, 2]], [0, 1, 1, 0]
+    refml(f"fit {model} d.csv --text class -o m.json")
+    assert refml("predict m.json new.csv") == "y\n0.0\n1.0\n"
+    assert load("m.json").score(X, y) == 1
+    assert audit("m.json", [[str(a), str(int(b))] for a, b in X], y).ok
+    with pytest.raises(InputError, match="labels like 7"):
+        load("m.json").score(X, [7] * 4)
+
+    inner = layers(load("m.json"))[-1].clone()
+    save(inner.fit(Samples(X, ("alone", "class")), y), "m.json")
+    assert refml("predict m.json new.csv") == "y\n0\n1\n"
+
+
+def test_notes_on_identifiers_and_empty_rows(refml, capsys):
+    write("d.csv", "PassengerId,x,y\n1,5,a\n2,5,b\n,,\n3,6,a\n")
+    main(["fit", "id3", "d.csv", "-o", "m.json"])
+    assert "'PassengerId' may be an identifier" in capsys.readouterr().err
+    main(["predict", "m.json", "d.csv"])
+    assert "skipped the empty cells on line 4" in capsys.readouterr().err

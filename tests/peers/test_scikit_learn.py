@@ -1,7 +1,9 @@
 """refml's estimators inside scikit-learn's tools, and its SVMs beside LIBSVM's."""
 
 import numpy as np
+import pandas as pd
 import pytest
+import statsmodels.formula.api as smf
 from sklearn import base, datasets, svm
 from sklearn.metrics import get_scorer
 from sklearn.model_selection import GridSearchCV, cross_val_score
@@ -124,3 +126,21 @@ def test_kkt_violation_on_scaled_real_data():
 def test_the_primal_solver_on_unscaled_data_at_any_cost(C):
     proof = r.PrimalSVC(C).fit(*CANCER).certificate_
     assert abs(proof.gap) <= 1e-9 * proof.primal_objective
+
+
+def test_categorical_columns_are_nominal():
+    frame = pd.DataFrame(
+        {"z": pd.Categorical([1, 2, 3] * 2, [3, 2, 1]), "cut": pd.cut(range(6), 2)}
+    )
+    y = [0, 10, 0] * 2
+    assert r.OneHot(r.LinearRegression(), drop_first=True).fit(frame, y).predict(frame) == y
+    assert r.ID3Classifier().fit(frame, y).to_text().splitlines()[0] == "z = 3: 0 (2)"
+    assert isinstance(frame["cut"][0], pd.Interval)
+
+
+def test_a_formula_with_terms_of_its_own_is_refused():
+    frame = DIABETES[0].assign(y=DIABETES[1])
+    results = smf.ols("y ~ np.exp(bmi)", frame).fit()
+    with pytest.raises(r.InputError, match=r"model\.exog"):
+        r.audit(results, frame[["bmi"]], frame.y)
+    assert r.audit(results, results.model.exog, frame.y).ok

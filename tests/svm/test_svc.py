@@ -292,7 +292,7 @@ def test_numbers_of_any_type_and_pickling():
         ({"kernel": lambda x, z: nan}, *THREE, "kernel function's value"),
         ({"solver": "interior"}, *THREE, "needs the linear kernel"),
         ({"exact": True}, *THREE, "rational kernel"),
-        ({"class_weight": {"1": 2}}, *THREE, "class_weight names '1'"),
+        ({"class_weight": {"yes": 2}}, *THREE, "class_weight names 'yes'"),
         ({"class_weight": {1: -2}}, *THREE, r"class_weight\[1\] must"),
     ],
 )

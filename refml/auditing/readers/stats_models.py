@@ -11,6 +11,8 @@ from refml.auditing.families.least_squares import LeastSquaresClaim
 from refml.auditing.families.logistic import LogisticClaim
 from refml.auditing.readers.scikit_learn import DIRECT_TOL
 from refml.auditing.readers.shared import Options, numbers, refuse_settings, with_columns
+from refml.errors import InputError
+from refml.parameters import shown
 
 # The setting that bounds each optimiser's mean gradient, or its step, with the default.
 OPTIMISERS = {"newton": ("tol", 1e-8), "bfgs": ("gtol", 1e-5), "cg": ("gtol", 1e-5)}
@@ -48,6 +50,12 @@ def _coefficients(results: Any, data: Data, kind: str) -> tuple[Data, list[float
     )
     w, names, model = numbers(results.params), list(results.model.exog_names), results.model
     j = model.data.const_idx
+    terms = [name for k, name in enumerate(names) if k != j]
+    if getattr(model, "formula", None) and data.X.columns and not _if_all_named(terms, data):
+        raise InputError(
+            f"the formula's terms {shown(terms)} are not the columns of X; "
+            "audit it with X = results.model.exog"
+        )
     if j is None or len(w) == 1:
         return with_columns(data, _if_all_named(names, data), len(w)), w, None
     j, X = int(j), data.X

@@ -41,6 +41,8 @@ def load_with_layout(path: Location) -> tuple[Estimator[Any], Layout]:
 
 
 def from_text(text: str) -> tuple[Estimator[Any], Layout]:
+    if text.strip() and not text.lstrip().startswith(("{", "[")):
+        raise InputError(f"this is not a refml model file: it starts with {shown(text[:20])}")
     try:
         return _from_document(json.loads(text))
     except InputError:

@@ -2,12 +2,14 @@
 
 import io
 import sys
+from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
 from typing import IO, Any
 from unicodedata import normalize
 
 from refml.errors import InputError
+from refml.estimators.cells import listed
 from refml.formats.tables import limits
 from refml.formats.tables.arff import is_arff, read_arff
 from refml.formats.tables.delimited import read_delimited
@@ -26,13 +28,14 @@ def read_table(
     delimiter: str | None = None,
     decimal: str | None = None,
     header: bool | None = None,
+    na: Iterable[str] | None = None,
     layout: Layout | None = None,
 ) -> Table:
     """Read a table from a path, from standard input ("-") or from an open file.
 
     The content decides the format. `delimiter`, `decimal` and `header` settle what a CSV file
-    leaves open. To predict, pass the model's `layout`: it tells a header from data even in a
-    file of one row.
+    leaves open, and `na` replaces its usual words for a missing value. To predict, pass the
+    model's `layout`: it tells a header from data even in a file of one row.
 
     >>> X, y = read_table(io.StringIO("size;grade\\n1,5;low\\n2,25;high\\n")).split()
     >>> X.columns, X.rows, y.values
@@ -40,12 +43,14 @@ def read_table(
     """
     decimal = None if decimal is None else choice("--decimal", decimal, (".", ","))
     header = None if header is None else flag("header", header)
+    remembered = layout.na if layout else None
+    words = remembered if na is None else tuple(map(str, listed(na, "na")))
     lines = _lines(_text(source, encoding))
     if is_arff(lines):
         return read_arff(lines)
     if delimiter is None and is_libsvm(lines, layout):
         return read_libsvm(lines)
-    return read_delimited(lines, delimiter, decimal, header, layout)
+    return read_delimited(lines, delimiter, decimal, header, layout, words)
 
 
 def _text(source: Any, encoding: str) -> str:
@@ -71,7 +76,8 @@ def _text(source: Any, encoding: str) -> str:
 
 
 _ENCODING_ADVICE = (
-    "name its encoding with --encoding (such as cp1252, gb18030 or utf-16), or save it as UTF-8 CSV"
+    "name its encoding with --encoding (such as cp1252, gb18030 or utf-16), or save it as UTF-8 "
+    "CSV. A workbook or a compressed file cannot be read as it is"
 )
 
 

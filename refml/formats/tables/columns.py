@@ -8,6 +8,7 @@ from typing import Any, Literal
 from unicodedata import normalize
 
 from refml.errors import InputError
+from refml.estimators.spelling import TRUTH
 from refml.formats.tables.numbers import is_number, mostly_numbers, plain, plain_floats, swap_marks
 from refml.parameters import shown
 
@@ -47,6 +48,12 @@ class Column:
 
     def is_numeric(self) -> bool:
         return self.kind == "number" if self.kind else mostly_numbers(self.cells)
+
+    def counting_truth(self) -> "Column":
+        """With True as 1 and False as 0, if that is all the column has, as Python counts them."""
+        if not all(cell.lower() in TRUTH for cell in self.cells if cell):
+            return self
+        return replace(self, cells=[cell and str(TRUTH[cell.lower()]) for cell in self.cells])
 
     def is_identifier(self) -> bool:
         """Whether nearly every row has a value of its own."""

@@ -4,6 +4,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 
 from refml.errors import InputError
@@ -12,12 +13,14 @@ from refml.formats.tables.columns import Column
 from refml.formats.tables.headers import MISSING, column_names, is_header
 from refml.formats.tables.layout import Layout, Naming
 from refml.formats.tables.margins import Record
+from refml.formats.tables.samples import listing
 from refml.formats.tables.table import Table
 from refml.parameters import shown
 
 SAMPLE = 200  # the rows that decide the delimiter, the title and the header
 DELIMITERS = "\t;|,"  # the earlier wins a tie, so that 1,5;2,5 is two numbers
 SPELLED = {"tab": "\t", "\\t": "\t", "space": " "}
+_ONE_CELL = re.compile(r"[^,;|\t\s]*\s*|[-+]?[0-9.]+,[0-9]+\s*")  # as in a column of decimal commas
 _QUOTED = r'(?<![^\s,;|])"(?:[^"]|"")*+"'
 
 
@@ -27,8 +30,12 @@ def read_delimited(
     decimal: str | None,
     header: bool | None,
     layout: Layout | None,
+    na: tuple[str, ...] | None,
 ) -> Table:
     """The table in these lines. An option that is None is worked out from them."""
+    expects_commas = (decimal or (layout and layout.decimal)) == ","
+    if delimiter is None and expects_commas and all(map(_ONE_CELL.fullmatch, lines)):
+        delimiter = ";"
     delimiter = _find_delimiter(lines, layout) if delimiter is None else _checked(delimiter)
     records = list(_records(lines, delimiter))
     width, _ = _usual_width(len(record.cells) for record in records[:SAMPLE])
@@ -44,6 +51,8 @@ def read_delimited(
         notes += [] if header else [f"took line {first.line} as data, not as a header"]
 
     columns = _named_columns(first, rest) if header else _unnamed_columns(first, rest, layout)
+    words = MISSING if na is None else frozenset(na)
+    columns = [replace(column, cells=_blanked(column.cells, words)) for column in columns]
     if margins.ends_with_total(columns):
         *kept, last = columns[0].lines
         notes.append(f"skipped the total on line {last}")
@@ -52,7 +61,16 @@ def read_delimited(
         notes.append("left out the unnamed index column")
         del columns[0]
     naming: Naming = "header" if header else "position"
-    return Table(tuple(columns), naming, decimal, delimiter != ";", tuple(notes))
+    if layout and (gaps := _empty_rows(lines, columns[0].lines, delimiter)):
+        notes.append(f"skipped the empty cells on line {listing(gaps)}")
+    point_is_usual = delimiter != ";" and not expects_commas
+    return Table(tuple(columns), naming, decimal, point_is_usual, tuple(notes), na)
+
+
+def _empty_rows(lines: Sequence[str], kept: Sequence[int], delimiter: str) -> list[int]:
+    """The lines among the data whose cells are all empty, and so get no prediction."""
+    among = enumerate(lines[kept[0] : kept[-1]], kept[0] + 1)
+    return [k for k, line in among if line.strip() and not line.strip(f'{delimiter}" \n')]
 
 
 def _checked(delimiter: str) -> str:
@@ -137,12 +155,11 @@ def _cut(first: Record, body: list[Record], names: list[str]) -> list[Column]:
                 )
             cells += [""] * (width - len(cells))
     lines, rows = zip(*body)
-    return [Column(name, _cleaned(cells), lines) for name, cells in zip(names, zip(*rows))]
+    return [
+        Column(name, list(map(str.strip, cells)), lines) for name, cells in zip(names, zip(*rows))
+    ]
 
 
-def _cleaned(typed: Sequence[str]) -> list[str]:
-    """The cells without the spaces around them, and empty where they say "missing"."""
-    cells = list(map(str.strip, typed))
-    if MISSING.isdisjoint(cells):
-        return cells
-    return ["" if cell in MISSING else cell for cell in cells]
+def _blanked(cells: Sequence[str], words: frozenset[str]) -> Sequence[str]:
+    """The cells, empty where they say "missing"."""
+    return cells if words.isdisjoint(cells) else ["" if cell in words else cell for cell in cells]

@@ -22,6 +22,8 @@ class Layout:
     roles: tuple[Role, ...]
     naming: Naming = "header"
     classes: tuple[Any, ...] | None = None
+    decimal: Literal[".", ","] = "."
+    na: tuple[str, ...] | None = None
 
     def __post_init__(self) -> None:
         roles = [*self.inputs.values()]

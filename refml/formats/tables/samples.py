@@ -50,7 +50,7 @@ def settle_missing(columns: list[Column], missing: Missing, has_target: bool) ->
     holed = [column for column in checked if "" in column.cells]
     if not holed:
         return columns
-    if blank := next((column for column in holed if not any(column.cells)), None):
+    if has_target and (blank := next((c for c in holed if not any(c.cells)), None)):
         raise InputError(f"column {blank.name!r} has no values")
     gaps = {i for column in holed for i, cell in enumerate(column.cells) if not cell}
     lines = columns[0].lines

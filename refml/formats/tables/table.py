@@ -10,7 +10,7 @@ from refml.errors import InputError
 from refml.estimators.samples import Samples
 from refml.estimators.targets import Target
 from refml.formats.tables import limits
-from refml.formats.tables.columns import Column, decimal_mark
+from refml.formats.tables.columns import Column, decimal_mark, loosely
 from refml.formats.tables.labels import read_labels, respell_labels
 from refml.formats.tables.layout import Layout, Naming, Role
 from refml.formats.tables.samples import (
@@ -38,6 +38,7 @@ class Table:
     decimal: str | None = "."  # None where the numbers must show it
     point_is_usual: bool = True  # whether 1.234 needs no other number to vouch for it
     notes: tuple[str, ...] = ()  # what the reader left out
+    na: tuple[str, ...] | None = None  # the words for a missing value, if not the usual ones
 
     def __len__(self) -> int:
         return len(self.columns[0].cells)
@@ -85,7 +86,8 @@ class Table:
         X = build_samples(inputs, roles, mark, exact, _TEXT_ADVICE)
         if as_labels:
             return X, read_labels(outcome)
-        values = outcome.numbers(mark, exact, "; a regression needs a numeric --target")
+        advice = "" if outcome.is_numeric() else "; a regression needs a numeric --target"
+        values = outcome.numbers(mark, exact, advice)
         if labels is None and re.fullmatch(r"[-+0-9]*", "".join(outcome.cells)):
             values = list(map(int, outcome.numbers(mark, exact=True)))
         return X, Target(values, outcome.name)
@@ -101,7 +103,11 @@ class Table:
                 is_text = isinstance(first, str) or j in (X.categories or {})
                 role_of[name] = "text" if is_text else "number"
         roles = tuple(role_of.get(name, "dropped") for name in self.names)
-        return Layout(self.names, roles, self.naming, None if classes is None else tuple(classes))
+        used = [c for c, role in zip(self.columns, roles) if role == "number"]
+        used += [c for c, role in zip(self.columns, roles) if role == "target" and classes is None]
+        commas = (self.decimal or decimal_mark(used, self.point_is_usual)) == ","
+        labels = None if classes is None else tuple(classes)
+        return Layout(self.names, roles, self.naming, labels, "," if commas else ".", self.na)
 
     def match(
         self,
@@ -141,7 +147,11 @@ class Table:
         wanted = [normalize("NFC", key) if isinstance(key, str) else shown(key) for key in given]
         for key in wanted:
             if key not in name_of:
-                raise InputError(f"{option}: no column {shown(key)}; there are {listing(names)}")
+                near = [name for name in names if loosely(name) == loosely(str(key))]
+                advice = f"did you mean {near[0]!r}?" if near else f"there are {listing(names)}"
+                if option != "--target" and "," in str(key):
+                    advice = f"give {option} once for each column"
+                raise InputError(f"{option}: no column {shown(key)}; {advice}")
         return {name_of[key] for key in wanted}
 
     def _without(self, drop: Key | Iterable[Key]) -> list[Column]:
@@ -177,7 +187,8 @@ class Table:
                 raise InputError(
                     f"the model needs column {name!r}, but the table has {listing([*found])}"
                 )
-        return [replace(found[name], name=name) for name in wanted]
+        columns = (replace(found[name], name=name) for name in wanted)
+        return [c.counting_truth() if layout.inputs.get(c.name) == "number" else c for c in columns]
 
     def _pad(self, layout: Layout, kept: Sequence[Column]) -> dict[str, Column]:
         """A sparse file's columns under the model's names. One that it never mentions is zero."""

@@ -8,12 +8,12 @@ from refml.estimators.base import Estimator
 from refml.estimators.catalogue import layers
 from refml.estimators.kd_tree import KDTree
 from refml.estimators.matrix import Matrix
-from refml.estimators.samples import as_samples
+from refml.estimators.samples import Samples, as_samples
 from refml.estimators.targets import as_target, as_weights
 from refml.parameters import shown, whole
 from refml.teaching.explanations import elimination, linear, machines, neighbors, trees
 from refml.teaching.explanations.run import Run
-from refml.text import Block, Document
+from refml.text import Block, Document, Grid
 
 NARRATORS = {
     "SupportVectorModel": machines.support_vectors,
@@ -65,8 +65,16 @@ def explain(
     for wrapper in wrappers:
         samples = wrapper.transform(samples)
         query = None if query is None else wrapper.transform([query])[0]
-        blocks.append(
-            f"The numbers below are for the columns as {type(wrapper).__name__} made them."
-        )
+        blocks += _preparation(wrapper, samples)
     run = Run(inner, samples, target, weights, records, query, most)
     return Explanation(blocks + NARRATORS[type(inner.fitted.model).__name__](run), estimator)
+
+
+def _preparation(wrapper: Any, X: Samples) -> list[Block]:
+    if not hasattr(wrapper, "scale_"):
+        return [f"With text as indicators, the columns are {', '.join(X.columns or ())}."]
+    rows = list(zip(X.columns or range(len(X[0])), wrapper.mean_, wrapper.scale_))
+    return [
+        "Each column is first standardised, in floats [scale-standardize].",
+        Grid(["column", "less", "divided by"], rows),
+    ]

@@ -7,9 +7,12 @@ from typing import Any
 
 from refml.algorithms.linalg.dependence import Dependence
 from refml.algorithms.linalg.gauss_jordan import Pivot
-from refml.algorithms.linalg.matrix import Matrix, beside
+from refml.algorithms.linalg.matrix import Matrix, beside, diagonal
+from refml.algorithms.linalg.vector import Vector, add_multiple
 from refml.algorithms.regression.least_squares import NormalEquations
+from refml.algorithms.regression.losses import LOGISTIC, sigmoid
 from refml.algorithms.regression.newton import Move
+from refml.algorithms.regression.objectives import MarginObjective
 from refml.teaching.explanations.elimination import pivot_steps, tableau
 from refml.teaching.explanations.run import Run, abridged
 from refml.text import Block, Heading, Working, figure
@@ -68,25 +71,49 @@ def logistic(run: Run) -> list[Block]:
     layout = "w and then b" + ", for each class after the first" * (len(model.classes_) > 2)
     penalty = f" + ½ · {figure(params['alpha'])} ‖w‖²" if params["alpha"] else ""
     moves = [step for step in run.records if isinstance(step, Move)]
+    is_plain = params["solver"] == "newton" and params["fit_intercept"] and len(model.classes_) == 2
+    is_small = is_plain and len(run.X) <= 12 and not model.certificate_.dependences
     return [
         Heading(f"Minimise J = −log-likelihood{penalty}"),
         *_dependences(run, model.certificate_.dependences),
         f"The vector θ holds {layout}. It starts at 0, where all classes are equally likely.",
-        *abridged(newton_steps(moves, params["solver"]), run.most),
+        *abridged(newton_steps(moves, params["solver"], run if is_small else None), run.most),
         Heading("Result"),
+        *(_all_classes(params["alpha"]) if len(model.classes_) > 2 else []),
         Working("smooth-objective", f"w = {figure(model.coef_)},  b = {figure(model.intercept_)}"),
         Working("logit-likelihood", f"log L = {figure(model.log_likelihood_, 10)}"),
         Working("gradient-violation", f"violation = {figure(model.certificate_.violation, 2)}"),
     ]
 
 
-def newton_steps(moves: Iterable[Move], solver: str = "newton") -> Iterator[list[Block]]:
-    slug, rule = ("newton-step", "−H^{-1}g") if solver == "newton" else ("ascent-step", "−Mg")
-    remark = "" if solver == "newton" else "where M standardises the columns"
+def _all_classes(alpha: float) -> list[Block]:
+    centred = " Then the mean of the rows is taken from each [softmax-penalty]." if alpha else ""
+    return [f"The first class gets a row of zeros [softmax-reference].{centred}"]
+
+
+def _hessian(run: Run, theta: Vector) -> list[Block]:
+    """For a small problem of two classes, what Newton's step from θ is worked out from."""
+    params, Z = run.estimator.fitted.params, Matrix((*x, 1.0) for x in run.X.floats())
+    P = diagonal([float(params["alpha"])] * (len(theta) - 1) + [0.0])
+    y, s = [1.0] * len(Z), list(map(float, run.weights))  # the curvature ignores the labels
+    objective = MarginObjective(Z, y, s, P, LOGISTIC)
+    f = objective.scores(theta)
+    return [
+        Working("logit-sigmoid", f"p = {figure(list(map(sigmoid, f)), 4)}"),
+        Working("smooth-hessian", f"H = {figure(objective.hessian(f))}"),
+    ]
+
+
+def newton_steps(
+    moves: Iterable[Move], solver: str = "newton", small: Run | None = None
+) -> Iterator[list[Block]]:
+    slug, rule = ("newton-step", "−H^{-1}g") if solver == "newton" else ("ascent-step", "−M^{-1}g")
+    remark = "" if solver == "newton" else "where M is the Gram matrix of the columns"
     for number, move in enumerate(moves, 1):
         length = f"θ ← θ + {figure(move.length)} · Δ = {figure(move.theta)}"
         yield [
             Heading(f"Step {number}"),
+            *(_hessian(small, add_multiple(move.theta, -move.length, move.step)) if small else []),
             Working("smooth-gradient", f"g = {figure(move.gradient)}"),
             Working(slug, f"Δ = {rule} = {figure(move.step)}", remark),
             Working("line-search", length),

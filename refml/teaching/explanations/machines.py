@@ -88,14 +88,18 @@ def _solving(run: Run, rows: list[int], records: list[Any]) -> list[Block]:
     if any(posed.x_offset) or posed.y_offset:
         offsets = f"c = {figure(posed.x_offset)},  c_{{y}} = {figure(posed.y_offset)}"
         blocks.append(Working("svm-centring", offsets, "are first taken from x and y"))
+        blocks.append("The steps are on the moved data; at the end, b gains c_y − w·c.")
     if len(names) <= MOST_ROWS_TABULATED:
         box = zip(names, problem.t, problem.lower, problem.upper)
         cells = [[*facts, *problem.K[i]] for i, facts in enumerate(box)]
         blocks.append(Grid(["row", "t", "l", "u", *(f"K·{name}" for name in names)], cells))
-    if "solver" in run.estimator.fitted.params and isinstance(
-        next(iter(steps), None), BlockStep | InteriorStep
-    ):
-        blocks.append("A faster method is in use; --solver smo shows single pair steps.")
+    if any(isinstance(step, InteriorStep) for step in steps):
+        blocks.append(
+            "μ measures how far the KKT conditions are from holding, and each interior step aims "
+            "to multiply it by σ."
+        )
+    if any(isinstance(step, BlockStep | InteriorStep) for step in steps):
+        blocks.append("For single pair steps, explain svc or svr with --solver smo.")
     narrator = Narrator(problem, names, list(origin(problem).beta))
     selection = run.estimator.fitted.params.get("selection", "")
     return blocks + abridged(narrator.steps(steps, selection), run.most)

@@ -31,13 +31,19 @@ def prediction(run: Run) -> list[Block]:
         Heading("The vote" if estimator.is_classifier else "The average"),
         *table(["row", "distance", run.y.name or "y", "weight"], voters, run.most),
     ]
+    if model.weights == "distance":
+        blocks.append("A weight is the least distance divided by the row's own [knn-weights].")
     (answer,) = estimator.predict([query])
     if not estimator.is_classifier:
         return [*blocks, Working("knn-regression", f"Σ u y / Σ u = {figure(answer)}")]
     shares = [
         [str(c), p] for c, p in zip(estimator.classes_, estimator.predict_proba([query])[0]) if p
     ]
-    return [*blocks, Grid(["class", "share"], shares), f"The prediction is {answer} [vote-tie]."]
+    return [
+        *blocks,
+        Grid(["class", "share"], shares),
+        f"The prediction is {answer}, with the largest share [knn-proportions].",
+    ]
 
 
 def _required(query: Any) -> Any:
@@ -58,7 +64,8 @@ def _walk(tree: KDTree, query: Any, k: int, most: int | None) -> list[Block]:
     return [
         *blocks,
         Heading(f"The {counted(k, 'neighbour')} of q = {figure(list(map(float, query)))}"),
-        "The search descends to the leaf on q's side of every plane, and then backs up. "
+        "Column 1 is x1, and so on. The search descends to the leaf on q's side of every plane, "
+        "and then backs up. "
         f"The radius r is infinite until {k} {'has' if k == 1 else 'have'} been found.",
         *abridged(_visits(tree.query_steps(query, k)), most),
     ]

@@ -18,6 +18,12 @@ CONDITIONS_SHOWN = 4
 def tree(run: Run) -> list[Block]:
     growth = [step for step in run.records if isinstance(step, Growth)]
     blocks = abridged((_node(run, growth, step) for step in growth), run.most, "node")
+    if any(isinstance(step, Pruning) for step in run.records):
+        blocks += [
+            Heading("Pruning"),
+            "A leaf with N cases and E errors is expected to make E + X(N, E), where X is a "
+            "pessimistic allowance for small samples [c45-extra-errors].",
+        ]
     blocks += abridged(_prunings(run, growth), run.most, "decision")
     lines = run.estimator.to_text().splitlines()
     if run.most and len(lines) > MOST_LINES:
@@ -57,6 +63,9 @@ def _node(run: Run, growth: list[Growth], step: Growth) -> list[Block]:
         )
     if choice.column is None:
         return [*blocks, f"A leaf: {choice.reason}."]
+    if choice.threshold != choice.candidates[choice.column].threshold:
+        snap = "the greatest training value that is not above the midpoint"
+        blocks.append(Working("c45-snap", f"threshold = {figure(choice.threshold, 15)}", snap))
     return [*blocks, f"Split on {_test(run, choice.column, choice.threshold)}: {choice.reason}."]
 
 
