@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 from refml.cli import data, models, progress, reports
@@ -50,8 +51,12 @@ def run(args: Namespace) -> int:
     table, X, y = data.training_data(args, estimator)
     estimator = models.prepared(estimator, X, args.scale, grid)
 
+    layout = table.layout(X, y, () if estimator.is_classifier else None)
+    del table  # its text is larger than the samples, and a long fit needs the room
+
     estimator, validation = _fit(estimator, grid, X, y, args)
-    layout = table.layout(X, y, getattr(estimator, "classes_", None))
+    if estimator.is_classifier:
+        layout = replace(layout, classes=tuple(getattr(estimator, "classes_", ())))
     if args.output:
         from refml.formats.models import save
 

@@ -12,7 +12,7 @@ from refml.algorithms.kernels.vectors import LinearKernel
 from refml.algorithms.linalg.matrix import Matrix
 from refml.algorithms.linalg.vector import Real, Vector, dot, like
 
-CACHE_ENTRIES = 19_000_000  # [gram-cache]
+CACHE_ENTRIES = 17_500_000  # [gram-cache]
 ROWS_AT_ONCE = 64
 
 
@@ -29,10 +29,8 @@ class Gram:
             del self.cache[next(iter(self.cache))]
         return row
 
-    def compute(self, i: int) -> Vector:
-        row: list[Any] = self.kernel.row(self.points[i], self.points)  # [gram-matrix]
-        # An array holds the same doubles as a list in a quarter of the memory.
-        return array("d", row) if isinstance(row[0], float) else row  # [gram-cache]
+    def compute(self, i: int) -> Vector:  # [gram-matrix]
+        return compact(self.kernel.row(self.points[i], self.points))
 
     @cached_property
     def diagonal(self) -> Vector:  # [gram-matrix]
@@ -44,7 +42,7 @@ class Gram:
         part.diagonal = [self.diagonal[i] for i in indices]  # [gram-matrix]
         for k, i in enumerate(indices):  # [gram-cache]
             if row := self.cache.get(i):
-                part.cache[k] = [row[j] for j in indices]
+                part.cache[k] = compact([row[j] for j in indices])
         return part
 
     def times(self, v: dict[int, Real]) -> list[Real]:
@@ -60,6 +58,11 @@ class Gram:
             columns = zip(*[self[i] for i in some])
             Kv = list(map(add, Kv, map(dot, columns, repeat([v[i] for i in some]))))
         return Kv
+
+
+def compact(row: list[Any]) -> Vector:  # [gram-cache]
+    """Floats as an array, which holds the same doubles as a list in a quarter of the memory."""
+    return array("d", row) if isinstance(row[0], float) else row
 
 
 class DoubledGram(Gram):

@@ -30,10 +30,10 @@ def block_smo(
 ) -> Steps[Iterate]:
     """The contract of `smo`, at a fraction of the passes over all the rows."""
     beta, E, steps = list(start.beta), start.E, 0
+    rising, falling = set(problem.can_rise(beta)), set(problem.can_fall(beta))  # [smo-movable]
     carried: list[int] = []
 
     while steps < max_steps:  # [smo-stop]
-        rising, falling = problem.can_rise(beta), problem.can_fall(beta)  # [smo-movable]
         lowest = nsmallest(NEWCOMERS, rising, key=E.__getitem__)  # [block-members]
         highest = nlargest(NEWCOMERS, falling, key=E.__getitem__)  # [block-members]
         violation = E[highest[0]] - E[lowest[0]]  # [smo-violation]
@@ -50,7 +50,11 @@ def block_smo(
         E = list(map(add, E, problem.K.times(moved)))  # [block-error-update]
         for i, new in solved.items():  # [block-solve]
             beta[i] = new
-        still_free = [block[k] for k in part.free(there.beta)]  # [block-members]
+        rising.difference_update(block)  # [smo-movable]
+        falling.difference_update(block)  # [smo-movable]
+        rising.update(block[k] for k in part.can_rise(there.beta))  # [smo-movable]
+        falling.update(block[k] for k in part.can_fall(there.beta))  # [smo-movable]
+        still_free = [i for i in block if i in rising and i in falling]  # [block-members]
         carried = sorted(still_free, key=lambda i: i in carried)[:CARRIED]  # [block-members]
 
         steps += there.pair_steps

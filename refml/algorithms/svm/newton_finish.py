@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from math import inf
 from operator import add
 
-from refml.algorithms.linalg.matrix import Matrix
+from refml.algorithms.kernels.gram import Gram
 from refml.algorithms.linalg.symmetric import factorise
 from refml.algorithms.linalg.vector import Real, Vector, dot, like, magnitude, total
 from refml.algorithms.optimality.kkt import rounding_floor
@@ -25,6 +25,25 @@ class FaceStep:
     violation: Real
     beta: dict[int, Real]
     blocked: bool
+
+
+@dataclass(frozen=True)
+class FaceHessian:
+    """H, a row at a time. The `first` multiplier takes up the changes in the others, so Σβ = 0."""
+
+    K: Gram
+    first: int
+    others: list[int]
+
+    @property
+    def diagonal(self) -> Vector:  # [finish-system]
+        K_0, K_00 = self.K[self.first], self.K.diagonal[self.first]
+        return [(self.K.diagonal[i] - K_0[i]) + (K_00 - K_0[i]) for i in self.others]
+
+    def __getitem__(self, k: int) -> Vector:  # [finish-system]
+        K_0, K_k = self.K[self.first], self.K[self.others[k]]
+        offset = K_0[self.first] - K_k[self.first]
+        return [(K_k[j] - K_0[j]) + offset for j in self.others]
 
 
 def newton_finish(problem: Dual, now: Iterate, tol: Real, max_solves: int) -> Steps[Iterate]:
@@ -48,17 +67,8 @@ def minimise_on_face(
     problem: Dual, now: Iterate, free: list[int], floor: Real
 ) -> tuple[list[Real], bool]:
     """Move the free multipliers downhill; give the new β, and whether a bound got in the way."""
-    # The first free multiplier takes up the changes in the others, which keeps Σβ = 0.
-    K, others = problem.K.subset(free), range(1, len(free))  # [finish-system]
-    K_0 = K[0]
-    # [finish-system]
-    H = Matrix(
-        [K_ij - K_0j + offset for K_ij, K_0j in zip(K[i][1:], K_0[1:])]
-        for i in others
-        for offset in [K_0[0] - K_0[i]]
-    )
     g = [now.E[i] - now.E[free[0]] for i in free[1:]]  # [finish-system]
-    factors = factorise(H)  # [finish-system]
+    factors = factorise(FaceHessian(problem.K, free[0], free[1:]))  # [finish-system]
     beta = list(now.beta)
 
     newton = factors.solve([-g_i for g_i in g])  # [finish-system]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from math import inf
+from math import inf, log
 
 from refml.algorithms.kernels.vectors import LinearKernel
 from refml.algorithms.linalg.vector import Real, largest
@@ -60,17 +60,19 @@ def by_rounds(
     settings: Settings,
     descend: Callable[[Dual, Iterate, Real, int, Rule], Steps[Iterate]],
 ) -> Steps[Solution]:
-    """Alternate SMO with the Newton finish, giving each about the same amount of work."""
+    """Alternate SMO with the Newton finish, which gets no more work than SMO would need."""
     n, tol = len(problem.t), settings.tol * problem.unit  # [solver-rounds]
     now, aim = origin(problem), ROUGH * problem.unit  # [solver-rounds]
     for round_number in range(ROUNDS):  # [solver-rounds]
-        target = max(tol, rounding_floor(problem, now.beta))
+        target, before = max(tol, rounding_floor(problem, now.beta)), now
         max_steps = (100 + 2 * n) * 2**round_number
         now = yield from descend(problem, now, max(aim, target), max_steps, settings.choose)
-        if problem.violation(now.beta, now.E) <= aim:
+        violation = problem.violation(now.beta, now.E)
+        if violation <= aim:
             aim /= 100
-        if problem.violation(now.beta, now.E) > target:
-            now = yield from newton_finish(problem, now, tol, affordable_solves(problem, now))
+        if violation > target:
+            solves = affordable_solves(problem, before, now, target)
+            now = yield from newton_finish(problem, now, tol, solves)
         if problem.violation(now.beta, now.E) <= max(tol, rounding_floor(problem, now.beta)):
             solution = certify(problem, problem.tidy(now.beta), settings.tol)
             if solution.certificate.holds or solution.certificate.floor > MAX_FLOOR:
@@ -79,11 +81,14 @@ def by_rounds(
     return certify(problem, now.beta, settings.tol)  # [solver-rounds]
 
 
-def affordable_solves(problem: Dual, now: Iterate) -> int:  # [solver-rounds]
-    """How many solves on the free multipliers cost as much as the pair steps so far."""
-    n, f = len(problem.t), len(problem.free(now.beta))
-    per_step, per_solve = 2000 + 10 * n, f**3 // 6 + 50 * f * f + (3 * f + 30) * n
-    return (now.pair_steps + 100) * per_step // per_solve
+def affordable_solves(problem: Dual, before: Iterate, now: Iterate, target: Real) -> int:
+    """How many solves cost as much as the pair steps so far, or those still to come if fewer."""
+    old, new = (problem.violation(x.beta, x.E) for x in (before, now))  # [solver-budget]
+    taken = now.pair_steps - before.pair_steps  # [solver-budget]
+    to_come = taken * log(new / target) / log(old / new) if old > new else inf  # [solver-budget]
+    n, f = len(problem.t), len(problem.free(now.beta))  # [solver-budget]
+    per_step, per_solve = 2000 + 10 * n, f**3 / 6 + 50 * f * f + (3 * f + 30) * n  # [solver-budget]
+    return int((min(now.pair_steps, to_come) + 100) * per_step / per_solve)  # [solver-budget]
 
 
 def by_interior_point(problem: Dual, tol: float) -> Steps[Solution]:
