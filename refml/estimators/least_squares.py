@@ -7,7 +7,7 @@ from typing import Any
 
 from refml import parameters
 from refml.algorithms.linalg.dependence import Kind, as_fraction
-from refml.algorithms.linalg.exact import Gram, design_gram, exact_dot, exact_vector
+from refml.algorithms.linalg.exact import ExactGram, design_gram, exact_dot, exact_vector
 from refml.algorithms.linalg.vector import Real
 from refml.algorithms.optimality.normal_equations import check_normal_equations
 from refml.algorithms.regression.least_squares import least_squares
@@ -201,7 +201,7 @@ class Ridge(LeastSquares):
         return alpha
 
 
-def design(X: Samples, y: Target, s: Sequence[Real], intercept: bool) -> Gram:
+def design(X: Samples, y: Target, s: Sequence[Real], intercept: bool) -> ExactGram:
     """The exact inner products of the intercept's column, the columns of X, and y."""
     X.require_numbers()
     y.floats(X)  # refuses what is not a number

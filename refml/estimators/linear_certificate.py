@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 from refml.algorithms.linalg.dependence import Dependence
 from refml.algorithms.optimality.gradient import GradientCertificate
-from refml.algorithms.optimality.normal_equations import NormalCheck
+from refml.algorithms.optimality.normal_equations import NormalCertificate
 
 
 @dataclass(frozen=True)
 class LinearCertificate:
     """The optimality conditions, checked on the answer as returned, and any dependent columns."""
 
-    check: NormalCheck | GradientCertificate
+    check: NormalCertificate | GradientCertificate
     dependences: tuple[Dependence, ...]
 
     @property

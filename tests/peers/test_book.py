@@ -6,10 +6,13 @@ from html.parser import HTMLParser
 from urllib.parse import unquote, urlsplit
 
 import pytest
+from math_core import LatexToMathML
 
 from docs.book import prose, site
+from refml import explain
 from refml.tracing.formulas import chapters, read_formulas
 from refml.tracing.statements import read_statements
+from tests.models.zoo import ZOO
 
 
 class Page(HTMLParser):
@@ -81,3 +84,14 @@ def test_bad_mathematics_is_reported():
 def test_a_display_breaks_only_at_its_outermost_spaces():
     parts = [r"a \qquad", r" {b \quad c} \left\{ d \quad e \right. \quad", " f"]
     assert prose.clauses("".join(parts)) == parts
+
+
+@pytest.mark.parametrize("name", ZOO)
+def test_the_maths_of_an_explanation_is_typeset(name):
+    estimator, X, y = ZOO[name]
+    markdown = explain(estimator, X, y, query=X[1], steps=None).markdown()
+    formulas = re.findall(r"^- \$(.*?)\$", markdown, re.M)
+    assert formulas
+    assert all(
+        LatexToMathML().convert_with_local_state(tex, displaystyle=False) for tex in formulas
+    )

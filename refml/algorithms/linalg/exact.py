@@ -71,7 +71,7 @@ def square_root(x: Fraction) -> Fraction:
 
 
 @dataclass(frozen=True)
-class Gram:
+class ExactGram:
     """The weighted inner products of some vectors, each worked out when it is first needed."""
 
     vectors: Sequence[ExactVector]
@@ -85,11 +85,11 @@ class Gram:
         return self.known[j, k]
 
 
-def design_gram(columns: Sequence[Vector], s: Vector, intercept: bool) -> Gram:
+def design_gram(columns: Sequence[Vector], s: Vector, intercept: bool) -> ExactGram:
     """The inner products of the intercept's column, which comes first, and the given columns."""
     ones = ExactVector([int(intercept)] * len(s), 1)  # [exact-design]
     vectors = [ones, *map(exact_vector, columns)]  # [exact-design]
     if set(s) == {1}:  # [exact-gram]
-        return Gram(vectors, vectors)
+        return ExactGram(vectors, vectors)
     weights = exact_vector(s)  # [exact-gram]
-    return Gram(vectors, [times(weights, v) for v in vectors])  # [exact-gram]
+    return ExactGram(vectors, [times(weights, v) for v in vectors])  # [exact-gram]

@@ -2,13 +2,13 @@
 
 from fractions import Fraction
 
-from refml.algorithms.linalg.exact import Gram
+from refml.algorithms.linalg.exact import ExactGram
 from refml.algorithms.linalg.vector import dot, largest
 
 WIDEST_SLOT = 512  # [gram-packed]
 
 
-def precompute(G: Gram) -> None:
+def precompute(G: ExactGram) -> None:
     """Fill in every entry of G, where that is quicker than finding them one by one."""
     n = len(G.vectors[0].numerators)  # [gram-packed]
     p = max(largest(v.numerators) for v in G.vectors)  # [gram-packed]

@@ -75,7 +75,7 @@ def scaled_gradient(given: Setting, r: Vector, w: Vector) -> list[Real]:
     return scaled
 
 
-def squared_error(G: exact.Gram, w: Vector, b: Real, alpha: Fraction) -> Fraction:
+def squared_error(G: exact.ExactGram, w: Vector, b: Real, alpha: Fraction) -> Fraction:
     """J = Σ sᵢ(yᵢ − w·xᵢ − b)² + α‖w‖², exactly, on the design G with y last."""
     c = [*(-Fraction(v) for v in (b, *w)), Fraction(1)]  # [audit-excess]
     r, s_r = exact.combination(c, G.vectors), exact.combination(c, G.weighted)  # [audit-excess]

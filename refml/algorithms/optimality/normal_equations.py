@@ -5,14 +5,20 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from refml.algorithms.linalg.dependence import Dependence
-from refml.algorithms.linalg.exact import Gram, combination, exact_dot, exact_vector, square_root
+from refml.algorithms.linalg.exact import (
+    ExactGram,
+    combination,
+    exact_dot,
+    exact_vector,
+    square_root,
+)
 from refml.algorithms.linalg.vector import Real, Vector, dot, magnitude, total
 
 TOLERANCE = 1e-12  # [normal-tolerance]
 
 
 @dataclass(frozen=True)
-class NormalCheck:
+class NormalCertificate:
     """How far each normal equation is from holding: 0 if it holds, and never much above 1.
 
     `by_column` is None for a dependent column, which has no equation of its own. `norm_violation`
@@ -33,8 +39,8 @@ class NormalCheck:
 
 
 def check_normal_equations(
-    G: Gram, w: Vector, b: Real, alpha: Real, dependences: Sequence[Dependence]
-) -> NormalCheck:
+    G: ExactGram, w: Vector, b: Real, alpha: Real, dependences: Sequence[Dependence]
+) -> NormalCertificate:
     """Judge (w, b) on the design G, with y last. Under a penalty no column is dependent."""
     v, penalty = [Fraction(v_k) for v_k in (b, *w)], Fraction(alpha)  # [number-kinds]
     g = residual_products(G, v)  # [normal-residual]
@@ -61,10 +67,10 @@ def check_normal_equations(
     worst = max(everything, key=everything.__getitem__)  # [normal-violation]
     columns = tuple(map(by_column.get, range(len(w))))  # [normal-violation]
     excess = norm_violation(v[1:], dependences)  # [least-norm-violation]
-    return NormalCheck(everything[worst], worst, columns, of_intercept, excess)
+    return NormalCertificate(everything[worst], worst, columns, of_intercept, excess)
 
 
-def residual_products(G: Gram, v: Sequence[Fraction]) -> list[Real]:
+def residual_products(G: ExactGram, v: Sequence[Fraction]) -> list[Real]:
     """The inner product of the residuals with each vector, by the cheaper of two exact ways."""
     m = len(v)
     c: Vector = [-v_k for v_k in v] + [Fraction(1)]  # [normal-residual]

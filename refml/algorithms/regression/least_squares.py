@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from refml.algorithms.linalg.dependence import Dependence, as_fraction, least_norm, sort_columns
-from refml.algorithms.linalg.exact import Gram
+from refml.algorithms.linalg.exact import ExactGram
 from refml.algorithms.linalg.gauss_jordan import eliminate
 from refml.algorithms.linalg.matrix import Matrix
 from refml.algorithms.linalg.vector import Real, dot
@@ -36,7 +36,7 @@ class Solution:
     inverse_diagonal: Mapping[int, Real] | None
 
 
-def least_squares(G: Gram, d: int, alpha: Fraction) -> Steps[Solution]:
+def least_squares(G: ExactGram, d: int, alpha: Fraction) -> Steps[Solution]:
     """Yields each `Dependence`, the `NormalEquations`, and then each `Pivot` that solves them."""
     dependences: list[Dependence] = []
     if alpha:
@@ -59,13 +59,13 @@ def least_squares(G: Gram, d: int, alpha: Fraction) -> Steps[Solution]:
     return Solution(w, b, rss, dependences, inverse_diagonal)
 
 
-def ridge_vectors(G: Gram, d: int) -> list[int]:  # [ridge-equations]
+def ridge_vectors(G: ExactGram, d: int) -> list[int]:  # [ridge-equations]
     """Under a penalty every column has an equation; the intercept has one if it exists."""
     return list(range(0 if G(0, 0) else 1, d + 1))
 
 
 # [ridge-equations]
-def penalised(G: Gram, d: int, alpha: Fraction) -> Callable[[int, int], Fraction]:
+def penalised(G: ExactGram, d: int, alpha: Fraction) -> Callable[[int, int], Fraction]:
     """G with α added to the diagonal entry of each column."""
     return lambda j, k: G(j, k) + alpha if 1 <= j == k <= d else G(j, k)
 

@@ -6,7 +6,7 @@ from math import ceil, log2, log10
 
 from refml.algorithms.linalg.dependence import Dependence, sort_columns
 from refml.algorithms.linalg.dependence_fast import as_decimal, digits
-from refml.algorithms.linalg.exact import Gram
+from refml.algorithms.linalg.exact import ExactGram
 from refml.algorithms.linalg.exact_fast import precompute
 from refml.algorithms.linalg.projection import Basis, solve_definite
 from refml.algorithms.linalg.vector import Real, Vector, dot, total
@@ -21,7 +21,7 @@ FIRST_BITS = 200  # [decimal-settled]
 UNDERFLOW_BITS = 1075  # [decimal-settled]
 
 
-def decimal_least_squares(G: Gram, s: Vector, d: int, alpha: Fraction) -> Solution:
+def decimal_least_squares(G: ExactGram, s: Vector, d: int, alpha: Fraction) -> Solution:
     """Fractions so near to the exact solution that they round to the same floats."""
     precompute(G)  # [gram-packed]
     diagonal = [G(k, k) for k in range(d + 1)]  # [decimal-digits]
@@ -42,7 +42,7 @@ def decimal_least_squares(G: Gram, s: Vector, d: int, alpha: Fraction) -> Soluti
     return fit
 
 
-def solve(G: Gram, s: Vector, d: int, alpha: Fraction) -> Solution:
+def solve(G: ExactGram, s: Vector, d: int, alpha: Fraction) -> Solution:
     """Regress y on the basis, in the decimal arithmetic that is in force."""
     if alpha and d > len(s):  # [ridge-dual]
         return solve_by_rows(G, s, d, as_decimal(alpha))  # [ridge-dual]
@@ -59,7 +59,7 @@ def solve(G: Gram, s: Vector, d: int, alpha: Fraction) -> Solution:
     return Solution(w, b, rss, dependences, V)
 
 
-def ridge_basis(G: Gram, d: int, alpha: Fraction) -> Basis:
+def ridge_basis(G: ExactGram, d: int, alpha: Fraction) -> Basis:
     """Under a penalty no vector is left out."""
     entry = penalised(G, d, alpha)  # [ridge-equations]
     basis = Basis(lambda j, k: as_decimal(entry(j, k)))  # [decimal-solve]
@@ -68,7 +68,7 @@ def ridge_basis(G: Gram, d: int, alpha: Fraction) -> Basis:
     return basis
 
 
-def solve_by_rows(G: Gram, s: Vector, d: int, alpha: Real) -> Solution:
+def solve_by_rows(G: ExactGram, s: Vector, d: int, alpha: Real) -> Solution:
     """Ridge regression with an equation for each row, where rows are fewer than columns."""
     rows = [i for i, s_i in enumerate(s) if s_i]  # [ridge-dual]
     means = [as_decimal(G(0, k) / (G(0, 0) or 1)) for k in range(1, d + 2)]  # [ridge-dual]
@@ -96,7 +96,7 @@ def snap(v: Real, grid: Fraction) -> Real:  # [decimal-grid]
     return round(Fraction(v) / grid) * grid
 
 
-def is_settled(fit: Solution, G: Gram, s: Vector, grid: Fraction, rss_grid: Fraction) -> bool:
+def is_settled(fit: Solution, G: ExactGram, s: Vector, grid: Fraction, rss_grid: Fraction) -> bool:
     """Whether more digits could change none of the floats."""
     constant = {each.column + 1 for each in fit.dependences if not each.on}  # [decimal-settled]
     for k, v in enumerate([fit.b, *fit.w]):  # [decimal-settled]

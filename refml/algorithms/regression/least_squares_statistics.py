@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
-from refml.algorithms.linalg.exact import Gram, square_root
+from refml.algorithms.linalg.exact import ExactGram, square_root
 from refml.algorithms.regression.least_squares import Solution
 
 
@@ -16,7 +16,7 @@ class Uncertainty:
     intercept_standard_error: float | None
 
 
-def explained_share(G: Gram, fit: Solution) -> Fraction:
+def explained_share(G: ExactGram, fit: Solution) -> Fraction:
     """R² on the rows of the fit: about the mean of y, or about zero if there is no intercept."""
     y = len(fit.w) + 1  # [exact-design]
     tss = G(y, y) - (G(0, y) ** 2 / G(0, 0) if G(0, 0) else 0)  # [least-squares-r-squared]

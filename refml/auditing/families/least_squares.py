@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, Self
 
 from refml.algorithms.linalg.dependence import Dependence
-from refml.algorithms.linalg.exact import Gram, square_root
+from refml.algorithms.linalg.exact import ExactGram, square_root
 from refml.algorithms.linalg.vector import EPSILON, Real, Vector, dot, largest, subtract, total
 from refml.algorithms.optimality.auditing import squared_error
 from refml.algorithms.optimality.normal_equations import check_normal_equations
@@ -35,7 +35,7 @@ class LeastSquaresClaim(Claim):
     tol: float
 
     @cached_property
-    def G(self) -> Gram:
+    def G(self) -> ExactGram:
         return design(self.X, self.y, exact_values(self.weights), self.fit_intercept)
 
     @cached_property
