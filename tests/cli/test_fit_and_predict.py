@@ -254,3 +254,12 @@ def test_notes_on_identifiers_and_empty_rows(refml, capsys):
     assert "'PassengerId' may be an identifier" in capsys.readouterr().err
     main(["predict", "m.json", "d.csv"])
     assert "skipped the empty cells on line 4" in capsys.readouterr().err
+
+
+def test_the_case_of_a_header_does_not_matter_but_a_stray_stop_does(refml):
+    write("d.csv", "a,b,y\n0,0,1\n1,0,3\n0,1,2\n")
+    write("new.csv", "B,A\n1,2\n")
+    refml("fit linear d.csv -o m.json")
+    assert refml("predict m.json new.csv") == "y\n6.0\n"
+    write("d.csv", "a,y\n0,good\n1,bad\n2,good.\n")
+    assert "'good.' differs from 'good'" in refml("fit id3 d.csv", 2)

@@ -104,14 +104,14 @@ class Column:
             if other != cell:
                 raise self.fault(
                     cell,
-                    f"differs from {shown(other)} only in case, width or spacing; spell them "
-                    f"alike, or keep them apart with --text {self.argument}",
+                    f"differs from {shown(other)} only in case, width, spacing or a stop; spell "
+                    f"them alike, or keep them apart with --text {self.argument}",
                 )
 
 
 def loosely(text: str) -> str:
-    """The text without regard to case, letter width or spacing."""
-    return " ".join(normalize("NFKC", text).casefold().split())
+    """The text without regard to case, letter width, spacing or a full stop at the end."""
+    return " ".join(normalize("NFKC", text).casefold().split()).removesuffix(".")
 
 
 def _exponent_length(cell: str) -> int:

@@ -1,6 +1,7 @@
 """A table as it was typed, and the two ways to take samples from it: to fit, and to predict."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
@@ -179,7 +180,7 @@ class Table:
             limits.require_shape(len(self), len(wanted))
             found = self._pad(layout, kept)
         else:
-            found = {column.name: column for column in kept}
+            found = dict(zip(_respelled([c.name for c in kept], layout.names), kept))
             if self.naming != "header" or (layout.naming != "header" and wanted - found.keys()):
                 found = dict(zip(layout.names_by_position(len(kept), with_target), kept))
         for name in wanted:
@@ -211,3 +212,11 @@ class Table:
         if target:
             numeric.append(target)
         return self.decimal or decimal_mark(numeric, self.point_is_usual)
+
+
+def _respelled(names: Sequence[str], known: Sequence[str]) -> list[str]:
+    """A header's names as the model spells them, where only case differs and there is no doubt."""
+    spelling = {loosely(name): name for name in known}
+    in_model, in_header = Counter(map(loosely, known)), Counter(map(loosely, names))
+    keys = map(loosely, names)
+    return [spelling[k] if in_model[k] == in_header[k] == 1 else n for k, n in zip(keys, names)]
