@@ -17,7 +17,7 @@ COMMANDS = {
     "explain id3 weather": "0.24675",
     "plot model.json ellipse": "<svg",
     "spec smo-curvature": "eta = ",
-    "conform -- refml adapter": " 0 failed",
+    "conform -- refml adapter": "; 0 unsupported",
 }
 
 
