@@ -93,7 +93,7 @@ def test_strings(refml):
 def test_grid_search_in_processes_equals_serial(refml):
     line = "fit knn iris --scale --grid k=1,5,135 --grid p=1,2 --cv 10 --json"
     serial = refml(line)
-    assert refml(f"{line} --jobs 2") == serial
+    assert start(*line.split(), "--jobs", "2").communicate() == (serial.encode(), b"")
     report = json.loads(serial)
     assert len(report["grid"]) == 6
     assert report["params"]["n_neighbors"] == report["best"]["n_neighbors"] < 135
