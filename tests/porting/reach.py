@@ -13,7 +13,6 @@ EXEMPT = {
     "linalg/feasibility_exact.py": "an optional method",
     "regression/least_squares_fast.py": "an optional method",
     "regression/newton_fast.py": "an optional method",
-    "svm/block_smo.py": "an optional method",
     "trees/fast_scan.py": "an optional method",
     "optimality/gradient.py": "an optional check",
     "optimality/nearest.py": "an optional check",

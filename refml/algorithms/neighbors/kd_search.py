@@ -1,5 +1,6 @@
 """Searching a kd-tree: down to the query's leaf, then back up, crossing planes only if need be."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from math import inf, ulp
@@ -96,5 +97,6 @@ def search(
 
 def tree_pays(X: Sequence[Point], k: int) -> bool:  # [knn-auto]
     """Whether a tree is likely to answer sooner than brute force."""
-    m, d = len(set(X)), len(X[0])
-    return 2 * m <= len(X) or (m > 2 * LEAF_SIZE and m * m >= k * 4**d)
+    ranges = [max(column) - min(column) for column in zip(*X)]
+    m, d = len(set(X)), len(ranges) - bisect_left(sorted(ranges), max(ranges) / 8)
+    return 2 * m <= len(X) or (m > 2 * LEAF_SIZE and 16 * m * m >= k * 4**d)

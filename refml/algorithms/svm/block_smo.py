@@ -30,14 +30,14 @@ def block_smo(
 ) -> Steps[Iterate]:
     """The contract of `smo`, at a fraction of the passes over all the rows."""
     beta, E, steps = list(start.beta), start.E, 0
-    rising, falling = set(problem.can_rise(beta)), set(problem.can_fall(beta))  # [smo-movable]
+    rising, falling = set(problem.can_rise(beta)), set(problem.can_fall(beta))  # [block-members]
     carried: list[int] = []
 
-    while steps < max_steps:  # [smo-stop]
+    while steps < max_steps:  # [block-stop]
         lowest = nsmallest(NEWCOMERS, rising, key=E.__getitem__)  # [block-members]
         highest = nlargest(NEWCOMERS, falling, key=E.__getitem__)  # [block-members]
-        violation = E[highest[0]] - E[lowest[0]]  # [smo-violation]
-        if violation <= tol:  # [smo-stop]
+        violation = E[highest[0]] - E[lowest[0]]  # [block-stop]
+        if violation <= tol:  # [block-stop]
             break
         block = sorted({*lowest, *highest, *carried})  # [block-members]
 
@@ -50,17 +50,17 @@ def block_smo(
         E = list(map(add, E, problem.K.times(moved)))  # [block-error-update]
         for i, new in solved.items():  # [block-solve]
             beta[i] = new
-        rising.difference_update(block)  # [smo-movable]
-        falling.difference_update(block)  # [smo-movable]
-        rising.update(block[k] for k in part.can_rise(there.beta))  # [smo-movable]
-        falling.update(block[k] for k in part.can_fall(there.beta))  # [smo-movable]
+        rising.difference_update(block)  # [block-members]
+        falling.difference_update(block)  # [block-members]
+        rising.update(block[k] for k in part.can_rise(there.beta))  # [block-members]
+        falling.update(block[k] for k in part.can_fall(there.beta))  # [block-members]
         still_free = [i for i in block if i in rising and i in falling]  # [block-members]
         carried = sorted(still_free, key=lambda i: i in carried)[:CARRIED]  # [block-members]
 
         steps += there.pair_steps
         yield BlockStep(violation, there.pair_steps, solved)
 
-    return Iterate(beta, E, start.pair_steps + steps)  # [smo-stop]
+    return Iterate(beta, E, start.pair_steps + steps)  # [block-stop]
 
 
 def restrict(problem: Dual, beta: Vector, E: Vector, block: list[int]) -> tuple[Dual, Iterate]:
