@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 
 from refml import Matrix
+from refml.algorithms.linalg.conjugate_gradient import conjugate_gradient
 from refml.algorithms.linalg.matrix import quadratic_form
 from refml.algorithms.linalg.symmetric import factorise
 from tests.linalg.test_gauss_jordan import leibniz, products, squares
@@ -51,3 +52,10 @@ def test_psd_means_that_no_principal_minor_is_negative(exact, rows):
 def test_witness(rows, exact):
     K = Matrix(rows, exact)
     assert quadratic_form(K, K.negative_direction()) < 0
+
+
+@given(products)
+def test_conjugate_gradients_agree_with_elimination(factors):
+    X = Matrix(factors[0])
+    H, b = X @ X.T + Matrix.identity(len(X)), X.T[0]
+    assert conjugate_gradient(H, b, 1e-12) == pytest.approx(H.solve(b), abs=1e-10)

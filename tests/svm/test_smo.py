@@ -162,3 +162,12 @@ def test_certificate_rejects_a_w_that_the_multipliers_do_not_give():
     assert proof.violation == 0
     assert proof.gap == 0.25
     assert not proof.holds
+
+
+@pytest.mark.parametrize("kernel", ["rbf", "poly"])
+def test_a_large_face_gives_the_same_optimum(monkeypatch, kernel):
+    X, y = blobs(80, 3)
+    expected = SVC(C=10, kernel=kernel).fit(X, y).decision_function(X)
+    monkeypatch.setattr("refml.algorithms.svm.newton_finish.LARGE_FACE", range(2, 100))
+    model = SVC(C=10, kernel=kernel).fit(X, y)
+    assert model.decision_function(X) == pytest.approx(expected, abs=1e-6)

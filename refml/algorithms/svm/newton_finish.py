@@ -8,14 +8,17 @@ from dataclasses import dataclass
 from math import inf
 from operator import add
 
-from refml.algorithms.kernels.gram import Gram
+from refml.algorithms.kernels.gram import Gram, compact
+from refml.algorithms.linalg.conjugate_gradient import conjugate_gradient
 from refml.algorithms.linalg.symmetric import factorise
-from refml.algorithms.linalg.vector import Real, Vector, dot, like, magnitude, total
+from refml.algorithms.linalg.vector import Real, Vector, dot, like, magnitude, scale, total
 from refml.algorithms.optimality.kkt import rounding_floor
 from refml.algorithms.steps import Steps
 from refml.algorithms.svm.dual import Dual, Iterate
 from refml.algorithms.svm.pairs import maximal_violating_pair
 from refml.algorithms.svm.smo import advance, smo
+
+LARGE_FACE = range(700, 2001)  # [finish-large]
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,7 @@ class FaceHessian:
         K_0, K_00 = self.K[self.first], self.K.diagonal[self.first]
         return [(self.K.diagonal[i] - K_0[i]) + (K_00 - K_0[i]) for i in self.others]
 
-    def __getitem__(self, k: int) -> Vector:  # [finish-system]
+    def __getitem__(self, k: int) -> list[Real]:  # [finish-system]
         K_0, K_k = self.K[self.first], self.K[self.others[k]]
         offset = K_0[self.first] - K_k[self.first]
         return [(K_k[j] - K_0[j]) + offset for j in self.others]
@@ -51,7 +54,7 @@ def newton_finish(problem: Dual, now: Iterate, tol: Real, max_solves: int) -> St
     for _ in range(max_solves):  # [finish-loop]
         floor = rounding_floor(problem, now.beta)
         if len(free := problem.free(now.beta)) > 1:
-            beta, blocked = minimise_on_face(problem, now, free, floor)
+            beta, blocked = minimise_on_face(problem, now, free, tol, floor)
             moved = problem.K.times({i: beta[i] - now.beta[i] for i in free})
             now = Iterate(beta, list(map(add, now.E, moved)), now.pair_steps)
             yield FaceStep(problem.violation(beta, now.E), {i: beta[i] for i in free}, blocked)
@@ -64,14 +67,18 @@ def newton_finish(problem: Dual, now: Iterate, tol: Real, max_solves: int) -> St
 
 
 def minimise_on_face(
-    problem: Dual, now: Iterate, free: list[int], floor: Real
+    problem: Dual, now: Iterate, free: list[int], tol: Real, floor: Real
 ) -> tuple[list[Real], bool]:
     """Move the free multipliers downhill; give the new β, and whether a bound got in the way."""
     g = [now.E[i] - now.E[free[0]] for i in free[1:]]  # [finish-system]
-    factors = factorise(FaceHessian(problem.K, free[0], free[1:]))  # [finish-system]
-    beta = list(now.beta)
+    H, beta = FaceHessian(problem.K, free[0], free[1:]), list(now.beta)
+    if len(free) in LARGE_FACE:  # [finish-large]
+        rows = [compact(H[k]) for k in range(len(g))]  # [finish-large]
+        v = conjugate_gradient(rows, scale(-1, g), max(tol, floor) / 4)  # [finish-large]
+        return beta, bool(slide(problem, beta, free, v, 1))  # [finish-slide]
 
-    newton = factors.solve([-g_i for g_i in g])  # [finish-system]
+    factors = factorise(H)  # [finish-system]
+    newton = factors.solve(scale(-1, g))  # [finish-system]
     if slide(problem, beta, free, newton, 1):  # [finish-slide]
         return beta, True
 
@@ -80,7 +87,7 @@ def minimise_on_face(
         flat = factors.lift({k: like(g[0], 1)})
         slope = dot(g, flat)
         if magnitude(slope) >= floor:
-            downhill = [-v for v in flat] if slope >= 0 else flat
+            downhill = scale(-1, flat) if slope >= 0 else flat
             stopped = slide(problem, beta, free, downhill, inf)
             blocked = blocked or bool(stopped)
             if stopped != [free[k + 1]]:  # a pivot has left the face, so the factors are stale

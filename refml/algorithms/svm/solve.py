@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 from math import inf, log
 
 from refml.algorithms.kernels.vectors import LinearKernel
+from refml.algorithms.linalg.conjugate_gradient import MAX_PRODUCTS
 from refml.algorithms.linalg.vector import Real, largest
 from refml.algorithms.optimality.kkt import MAX_FLOOR, Solution, certify, rounding_floor
 from refml.algorithms.steps import Steps
 from refml.algorithms.svm.block_smo import block_smo
 from refml.algorithms.svm.dual import Dual, Iterate, origin
 from refml.algorithms.svm.interior_point import interior_point
-from refml.algorithms.svm.newton_finish import newton_finish
+from refml.algorithms.svm.newton_finish import LARGE_FACE, newton_finish
 from refml.algorithms.svm.pairs import Rule, second_order
 from refml.algorithms.svm.smo import smo
 
@@ -87,7 +88,8 @@ def affordable_solves(problem: Dual, before: Iterate, now: Iterate, target: Real
     taken = now.pair_steps - before.pair_steps  # [solver-budget]
     to_come = taken * log(new / target) / log(old / new) if old > new else inf  # [solver-budget]
     n, f = len(problem.t), len(problem.free(now.beta))  # [solver-budget]
-    per_step, per_solve = 2000 + 10 * n, f**3 / 6 + 50 * f * f + (3 * f + 30) * n  # [solver-budget]
+    passes = min(f / 6, MAX_PRODUCTS) if f in LARGE_FACE else f / 6  # [solver-budget]
+    per_step, per_solve = 2000 + 10 * n, (passes + 50) * f * f + (3 * f + 30) * n  # [solver-budget]
     return int((min(now.pair_steps, to_come) + 100) * per_step / per_solve)  # [solver-budget]
 
 
