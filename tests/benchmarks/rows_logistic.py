@@ -14,7 +14,10 @@ def problem(n, d):
 
 
 def peer(alpha):
-    return linear_model.LogisticRegression(alpha=alpha, solver="newton-cholesky", tol=1e-10)
+    model = linear_model.LogisticRegression(solver="newton-cholesky", tol=1e-10)
+    if "alpha" in model.get_params():
+        return model.set_params(alpha=alpha)
+    return model.set_params(C=1 / alpha if alpha else np.inf)  # before scikit-learn 1.10
 
 
 def fit(alpha):

@@ -1,12 +1,13 @@
 import numpy as np
 import pytest
 import statsmodels.api as sm
-from sklearn import datasets, linear_model, svm
+from sklearn import datasets, svm
 
 from refml import LogisticRegression, SeparationError
 from refml.algorithms.regression.losses import SQUARED_HINGE
 from refml.algorithms.regression.smooth import minimise_margin_loss
 from refml.algorithms.steps import drain
+from tests.benchmarks.rows_logistic import peer
 
 
 def table(name):
@@ -54,7 +55,7 @@ def test_separated_data_is_refused_and_with_a_penalty_agrees_with_scikit_learn(l
     with pytest.raises(SeparationError):
         LogisticRegression().fit(X, y)
     weights = np.random.default_rng(0).uniform(0.5, 2, len(y))
-    theirs = linear_model.LogisticRegression(alpha=2.0, solver="newton-cholesky", tol=1e-13)
+    theirs = peer(2.0).set_params(tol=1e-13)
     theirs, ours = theirs.fit(X, y, weights), LogisticRegression(2.0).fit(X, y, weights)
     np.testing.assert_allclose(ours.coef_, theirs.coef_.squeeze(), atol=1e-8)
     np.testing.assert_allclose(ours.intercept_, theirs.intercept_.squeeze(), atol=1e-7)
