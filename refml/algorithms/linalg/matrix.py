@@ -45,9 +45,8 @@ def identity(n: int, kind: Real) -> Matrix:  # [matrix-identity]
 
 def diagonal(v: Vector) -> Matrix:  # [matrix-identity]
     """diag(v)."""
-    return Matrix(
-        [v_i if i == j else like(v_i, 0) for j in range(len(v))] for i, v_i in enumerate(v)
-    )
+    zeros = [like(v_i, 0) for v_i in v]
+    return Matrix([*zeros[:i], v_i, *zeros[i + 1 :]] for i, v_i in enumerate(v))
 
 
 def plus(A: Matrix, B: Matrix) -> Matrix:  # [matrix-sum]

@@ -58,27 +58,27 @@ class InteriorStep:
 def interior_point(problem: Dual, tol: Real) -> Steps[Solution]:
     """Follow the central path until a crossover is certified, or no more can be gained."""
     A = Matrix((*x, 1.0) for x in problem.K.points)  # [interior-path]
-    here, sides = start(problem, len(A[0])), None  # [interior-start]
+    here = start(problem, len(A[0]))  # [interior-start]
     last_mu = here.mu() * 1e-100  # [interior-stop]
 
     for iteration in range(MAX_ITERATIONS):  # [interior-stop]
         mu = here.mu()
         D = [1 / (u / s + v / r) for s, r, u, v in zip(*here.parts()[1:])]  # [interior-system]
         system = NewtonSystem(problem, A, D, normal_factors(A, D))  # [interior-system]
-        shortfall, zeros = subtract(problem.t, A @ here.z), [0.0] * len(D)
-        predictor = system.direction(here, shortfall, zeros, zeros)  # [interior-predictor]
+        zeros = [0.0] * len(D)
+        predictor = system.direction(here, zeros, zeros)  # [interior-predictor]
         sigma = (here.plus(reach(here, predictor), predictor).mu() / mu) ** 3
 
-        earlier, sides = sides, list(map(side, predictor.s, here.s, here.r))  # [interior-sides]
+        sides = list(map(side, predictor.s, here.s, here.r))  # [interior-sides]
         is_last = mu < last_mu or iteration == MAX_ITERATIONS - 1
-        if (sides == earlier and sigma < 0.02) or is_last:
+        if sigma < 0.02 or is_last:
             solution = crossover(system, here, sides, tol)  # [interior-crossover]
             if solution.certificate.holds or is_last:
                 break
 
         aim_u = [sigma * mu - ds * du for ds, du in zip(predictor.s, predictor.u)]
         aim_v = [sigma * mu - dr * dv for dr, dv in zip(predictor.r, predictor.v)]
-        corrector = system.direction(here, shortfall, aim_u, aim_v)  # [interior-corrector]
+        corrector = system.direction(here, aim_u, aim_v)  # [interior-corrector]
         length = TO_BOUNDARY * reach(here, corrector)  # [interior-step-length]
         here = here.plus(length, corrector)
         yield InteriorStep(mu, sigma, length, here.z)
@@ -86,11 +86,14 @@ def interior_point(problem: Dual, tol: Real) -> Steps[Solution]:
     return solution
 
 
-def start(problem: Dual, size: int) -> Point:  # [interior-start]
-    """The middle of the box, with z = 0."""
-    half = [(upper - lower) / 2 for lower, upper in zip(problem.lower, problem.upper)]
-    u, v = ([max(sign * t, 0) + 3 * problem.unit for t in problem.t] for sign in (-1, 1))
-    return Point([0.0] * size, half, half, u, v)
+def start(problem: Dual, size: int) -> Point:
+    """z = 0, and each multiplier a fifth of the way from 0, where most of them will end."""
+    box = list(zip(problem.lower, problem.upper))  # [interior-start]
+    s = [0.2 * upper - 0.8 * lower for lower, upper in box]  # [interior-start]
+    r = [0.8 * upper - 0.2 * lower for lower, upper in box]  # [interior-start]
+    # [interior-start]
+    u, v = ([max(sign * t, 0) + problem.unit for t in problem.t] for sign in (-1, 1))
+    return Point([0.0] * size, s, r, u, v)  # [interior-start]
 
 
 def normal_factors(A: Matrix, D: Vector) -> Factors:  # [interior-system]
@@ -113,13 +116,13 @@ class NewtonSystem:
         dz = self.factors.solve(subtract(pull, [*z[:-1], 0.0]))  # [interior-system]
         return dz, list(map(mul, D, subtract(q, A @ dz)))  # [interior-system]
 
-    def direction(self, here: Point, shortfall: Vector, aim_u: Vector, aim_v: Vector) -> Point:
-        """The Newton step that brings su and rv to their aims; `shortfall` is t − Az."""
+    def direction(self, here: Point, aim_u: Vector, aim_v: Vector) -> Point:
+        """The Newton step that brings su and rv to their aims."""
         z, s, r, u, v = here.parts()  # [interior-direction]
         # [interior-direction]
         q = [
-            e + a_u / s_i - a_v / r_i
-            for e, a_u, s_i, a_v, r_i in zip(shortfall, aim_u, s, aim_v, r)
+            (a_u / s_i - u_i) - (a_v / r_i - v_i)
+            for a_u, s_i, u_i, a_v, r_i, v_i in zip(aim_u, s, u, aim_v, r, v)
         ]
         dz, ds = self.solve(z, multipliers(self.problem, here), q)  # [interior-direction]
         dr = [-d for d in ds]  # [interior-direction]
@@ -166,13 +169,20 @@ def crossover(system: NewtonSystem, here: Point, sides: list[int], tol: Real) ->
 
 def on_face(system: NewtonSystem, here: Point, sides: list[int]) -> tuple[Vector, Vector]:
     """z and β, with the bound multipliers on their bounds and the free rows on their margins."""
-    problem, A, z, D_max = system.problem, system.A, here.z, max(system.D)  # [interior-crossover]
+    problem, z, D_max = system.problem, here.z, max(system.D)  # [interior-crossover]
     box = zip(multipliers(problem, here), problem.upper, problem.lower)  # [interior-crossover]
     # [interior-crossover]
     beta = problem.tidy([choices[where] for choices, where in zip(box, sides)])
-    D = [0.0 if where else D_max for where in sides]  # [interior-crossover]
+    # A bound row whose multiplier is 0 adds nothing to any sum.
+    rows = [i for i, where in enumerate(sides) if beta[i] or not where] or [
+        0
+    ]  # [interior-crossover]
+    A, t = Matrix(system.A[i] for i in rows), [problem.t[i] for i in rows]  # [interior-crossover]
+    D = [0.0 if sides[i] else D_max for i in rows]  # [interior-crossover]
     face = NewtonSystem(problem, A, D, normal_factors(A, D))  # [interior-crossover]
     for _ in range(REFINEMENTS):  # [interior-crossover]
-        dz, d_beta = face.solve(z, beta, subtract(problem.t, A @ z))
-        z, beta = list(map(add, z, dz)), list(map(add, beta, d_beta))
+        dz, d_beta = face.solve(z, [beta[i] for i in rows], subtract(t, A @ z))
+        z = list(map(add, z, dz))
+        for i, change in zip(rows, d_beta):
+            beta[i] += change
     return z, beta
