@@ -1,7 +1,6 @@
 """The certificate of a support vector machine: how nearly β, w and b meet the KKT conditions."""
 
 from dataclasses import dataclass
-from itertools import compress
 from math import inf, sqrt
 
 from refml.algorithms.linalg.matrix import Matrix
@@ -67,7 +66,7 @@ def certify(
 ) -> Solution:
     """Measure an answer. Only a linear machine can have a w; b is the best one unless given."""
     if w is None:  # [svm-linear-certificate]
-        K_beta = problem.K.times(dict(compress(enumerate(beta), beta)))  # [gram-product]
+        K_beta = problem.values(beta)  # [gram-product]
         E = subtract(K_beta, problem.t)  # [smo-errors]
         w_squared = dual_w_squared = dot(beta, K_beta)  # [svm-norm]
         floor, mismatch = rounding_floor(problem, beta), like(E[0], 0)  # [svm-floor]
@@ -75,8 +74,8 @@ def certify(
         X = Matrix(problem.K.points)
         E, dual_w = subtract(X @ w, problem.t), X.T @ beta  # [svm-linear-certificate]
         w_squared, dual_w_squared = dot(w, w), dot(dual_w, dual_w)  # [svm-linear-certificate]
-        # [svm-linear-certificate]
-        floor, mismatch = (linear_floor(problem, X, beta, w), stationarity(X, beta, w))
+        floor = linear_floor(problem, X, beta, w)  # [svm-linear-certificate]
+        mismatch = stationarity(X, beta, w, dual_w)  # [svm-linear-certificate]
 
     low = max((-E[i] for i in problem.can_rise(beta)), default=-inf)  # [svm-intercept]
     high = min((-E[j] for j in problem.can_fall(beta)), default=inf)  # [svm-intercept]
@@ -147,8 +146,9 @@ def target_size(problem: Dual, beta: Vector) -> Real:  # [svm-floor]
     return largest([problem.unit, *(problem.t[i] for i in problem.free(beta))])
 
 
-def stationarity(X: Matrix, beta: Vector, w: Vector) -> Real:  # [svm-linear-certificate]
-    """How far w is from Σβᵢxᵢ in its worst column, relative to the terms of that sum."""
+# [svm-linear-certificate]
+def stationarity(X: Matrix, beta: Vector, w: Vector, dual_w: Vector) -> Real:
+    """How far w is from `dual_w` = Σβᵢxᵢ in its worst column, relative to the terms of that sum."""
     weight = total(map(magnitude, beta))
     sizes = [weight * largest(column) + magnitude(w_j) for column, w_j in zip(X.T, w)]
-    return largest(r / size for r, size in zip(subtract(w, X.T @ beta), sizes) if size)
+    return largest(r / size for r, size in zip(subtract(w, dual_w), sizes) if size)

@@ -25,9 +25,13 @@ class Dual:
     def is_regression(self) -> bool:  # [svr-reduction]
         return isinstance(self.K, DoubledGram)
 
+    def values(self, beta: Vector) -> list[Real]:  # [gram-product]
+        """Kβ: the decision function at each row, before the intercept is added."""
+        return self.K.times({i: b for i, b in enumerate(beta) if b})
+
     def errors(self, beta: Vector) -> list[Real]:  # [smo-errors]
-        """E = Kβ − t: the gradient of W, and each row's error before the intercept is added."""
-        return subtract(self.K.times({i: b for i, b in enumerate(beta) if b}), self.t)
+        """E = Kβ − t, which is the gradient of W."""
+        return subtract(self.values(beta), self.t)
 
     def can_rise(self, beta: Vector) -> list[int]:  # [smo-movable]
         return [i for i, upper in enumerate(self.upper) if beta[i] < upper]

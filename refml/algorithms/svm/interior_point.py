@@ -4,7 +4,7 @@ With A = [X | 1], z = (w, b) and R = diag(1, ..., 1, 0), it applies Newton's met
 
     Rz = Aᵀβ,    Az − t = u − v,    uᵢ(βᵢ − lowerᵢ) = μ,    vᵢ(upperᵢ − βᵢ) = μ
 
-while driving μ to 0. It shares no code with SMO, so each is a check on the other.
+while driving μ to 0. It shares no solver code with SMO, so each is a check on the other.
 """
 
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ from refml.algorithms.svm.dual import Dual
 MAX_ITERATIONS = 200  # [interior-stop]
 TO_BOUNDARY = 0.99  # [interior-step-length]
 CORRECTIONS = 3  # [interior-correction]
-REFINEMENTS = 4  # [interior-crossover]
+NEAR, REFINEMENTS = 0.02, 4  # [interior-crossover]
 
 
 @dataclass(frozen=True)
@@ -62,25 +62,28 @@ def interior_point(problem: Dual, tol: Real) -> Steps[Solution]:
     last_mu = here.mu() * 1e-100  # [interior-stop]
 
     for iteration in range(MAX_ITERATIONS):  # [interior-stop]
-        mu = here.mu()
+        mu = here.mu()  # [interior-path]
         D = [1 / (u / s + v / r) for s, r, u, v in zip(*here.parts()[1:])]  # [interior-system]
         system = NewtonSystem(problem, A, D, normal_factors(A, D))  # [interior-system]
-        zeros = [0.0] * len(D)
+        zeros = [0.0] * len(D)  # [interior-predictor]
         predictor = system.direction(here, zeros, zeros)  # [interior-predictor]
-        sigma = (here.plus(reach(here, predictor), predictor).mu() / mu) ** 3
+        predicted = here.plus(reach(here, predictor), predictor)  # [interior-predictor]
+        sigma = (predicted.mu() / mu) ** 3  # [interior-predictor]
 
         sides = list(map(side, predictor.s, here.s, here.r))  # [interior-sides]
         is_last = mu < last_mu or iteration == MAX_ITERATIONS - 1
-        if sigma < 0.02 or is_last:
+        if sigma < NEAR or is_last:  # [interior-crossover]
             solution = crossover(system, here, sides, tol)  # [interior-crossover]
             if solution.certificate.holds or is_last:
                 break
 
+        # [interior-corrector]
         aim_u = [sigma * mu - ds * du for ds, du in zip(predictor.s, predictor.u)]
+        # [interior-corrector]
         aim_v = [sigma * mu - dr * dv for dr, dv in zip(predictor.r, predictor.v)]
         corrector = system.direction(here, aim_u, aim_v)  # [interior-corrector]
         length = TO_BOUNDARY * reach(here, corrector)  # [interior-step-length]
-        here = here.plus(length, corrector)
+        here = here.plus(length, corrector)  # [interior-step-length]
         yield InteriorStep(mu, sigma, length, here.z)
 
     return solution
@@ -173,10 +176,9 @@ def on_face(system: NewtonSystem, here: Point, sides: list[int]) -> tuple[Vector
     box = zip(multipliers(problem, here), problem.upper, problem.lower)  # [interior-crossover]
     # [interior-crossover]
     beta = problem.tidy([choices[where] for choices, where in zip(box, sides)])
-    # A bound row whose multiplier is 0 adds nothing to any sum.
-    rows = [i for i, where in enumerate(sides) if beta[i] or not where] or [
-        0
-    ]  # [interior-crossover]
+    # A bound row whose multiplier is 0 adds nothing to any sum; one row stays to give A its width.
+    # [interior-crossover]
+    rows = [i for i, where in enumerate(sides) if beta[i] or not where] or [0]
     A, t = Matrix(system.A[i] for i in rows), [problem.t[i] for i in rows]  # [interior-crossover]
     D = [0.0 if sides[i] else D_max for i in rows]  # [interior-crossover]
     face = NewtonSystem(problem, A, D, normal_factors(A, D))  # [interior-crossover]
