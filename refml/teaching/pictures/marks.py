@@ -9,7 +9,7 @@ from refml.teaching.pictures.svg import INK, Pixel, add, polyline, short
 
 # Okabe and Ito's colours, which stay distinct under every common colour blindness.
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442")
-BLUE, ORANGE, GREEN, RED = (COLOURS[k] for k in (0, 1, 2, 5))
+BLUE, ORANGE, RED = (COLOURS[k] for k in (0, 1, 5))
 GREY = "#9198a1"
 # From dark blue to yellow, ever lighter, so that the order survives without colour.
 RAMP = ((38, 70, 140), (42, 120, 142), (53, 170, 130), (150, 210, 80), (250, 228, 60))
