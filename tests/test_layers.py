@@ -15,7 +15,7 @@ LAYERS = [
     {"estimators"},
     {"numerics", "tracing"},
     {"textbook"},
-    {"notebook"},
+    {"forms", "notebook"},
     {"parameters", "tally", "text"},
     {"errors"},
 ]

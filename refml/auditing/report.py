@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from refml.auditing.checks import Check
 from refml.auditing.record import Record
 from refml.estimators.inputs.samples import Samples
-from refml.formats.models.records import Codec
+from refml.formats.models.writing import encoded
 from refml.numerics.optimality.verdict import VERDICTS, Verdict
 from refml.text import Block, Document, Grid, counted, figure
 
@@ -120,7 +120,7 @@ class Audit:
         """The report as one JSON object. Fractions and infinities are text, as in a model file."""
         first = {"model": self.model, "ok": self.ok, "verdict": self.verdict, "rows": self.rows}
         rest = {key: value for key, value in vars(self).items() if key != "X"}
-        return json.dumps(Codec().write(first | rest | {"terms": self.terms}), indent=2)
+        return json.dumps(encoded(first | rest | {"terms": self.terms}), indent=2)
 
     def __repr__(self) -> str:
         return repr(Document(list(self._blocks())))

@@ -12,7 +12,7 @@ from refml.errors import InputError
 from refml.estimators.base import Estimator
 from refml.estimators.inputs import Samples
 from refml.formats.models import load_with_layout
-from refml.formats.models.records import Codec
+from refml.formats.models.writing import encoded
 from refml.text import printable, printable_json
 
 # What a spreadsheet would run: it starts like a formula, and is not a number or a lone sign.
@@ -50,7 +50,7 @@ def run(args: Namespace) -> int:
         raise InputError(f"--carry: the output has a column {both[0]!r} of its own; rename yours")
 
     # A row that --drop-missing left out gets empty cells, so that the others keep their places.
-    written = zip(*(map(Codec().write, column) for column in columns.values()))
+    written = zip(*(map(encoded, column) for column in columns.values()))
     at_line = dict(zip(X.places or (), map(list, written)))
     rows = [at_line.get(line, [None] * len(columns)) for line in table.columns[0].lines]
     copies = list(zip(*carried.values())) or [()] * len(rows)

@@ -20,6 +20,7 @@ MODELS = {
     "c45": "C45Classifier",
 }
 WRAPPERS = ("Standardized", "OneHot")
+ESTIMATORS = (*MODELS.values(), *WRAPPERS)
 
 
 def estimator_class(name: str) -> type[Estimator]:

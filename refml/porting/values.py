@@ -2,11 +2,17 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from dataclasses import MISSING, fields, is_dataclass, replace
 from fractions import Fraction
+from functools import reduce
 from math import isfinite
-from typing import TypeAlias, TypeGuard, TypeVar, cast
+from operator import or_
+from types import NoneType
+from typing import Literal, TypeAlias, TypeGuard, TypeVar, cast, get_args, get_origin
 
-from refml.formats.models.records import Codec, fail, within
+from refml import forms
+from refml.formats.models import writing
+from refml.forms import Form, fail, within
 from refml.numerics.kernels.kernel import Kernel, PrecomputedKernel
 from refml.numerics.kernels.subsequence import SubsequenceKernel
 from refml.numerics.kernels.vectors import GaussianKernel, LinearKernel, PolynomialKernel
@@ -23,29 +29,29 @@ Rows: TypeAlias = list[list[float]]
 Kind = TypeVar("Kind")
 
 
-class ProtocolCodec(Codec):
-    """Reads as a model file's fields are read, by type, and knows the protocol's kernels."""
-
-    def read(self, kind: object, value: Json, place: str) -> object:
-        if kind is Kernel:
-            return _kernel(value, place)
-        if kind == JsonObject:
-            return read_object(value, place)
-        is_plain_row = isinstance(value, list) and set(map(type, value)) <= {int, float}
-        if is_plain_row and kind in (Numbers, list[Real]):  # quicker than cell by cell
-            return list(map(float, cast("Numbers", value)))
-        if kind is int and isinstance(value, float) and value.is_integer():
-            return int(value)
-        return super().read(kind, value, place)
+def _form(kind: object) -> Form[object]:
+    """An operation's annotations say what its input must be."""
+    if kind in _FORMS:
+        return _FORMS[kind]
+    origin, parts = get_origin(kind), get_args(kind)
+    if origin is Literal:
+        return forms.one_of(*parts)
+    if origin is list:
+        return forms.list_of(_form(*parts))
+    if isinstance(kind, type) and is_dataclass(kind):
+        own = {
+            f.name: replace(_form(f.type), is_required=f.default is MISSING) for f in fields(kind)
+        }
+        return forms.record(kind, **own)
+    # A union. A float would take 2 from an int, and "inf" from a str.
+    return reduce(
+        or_, map(_form, sorted(parts, key=lambda part: (part is NoneType, part is float)))
+    )
 
 
 def read(kind: type[Kind], value: Json, place: str = "the value") -> Kind:
     """The value as this type; an `InputError` names the place that does not fit."""
-    return cast("Kind", ProtocolCodec().read(kind, value, place))
-
-
-def read_object(value: Json, place: str) -> JsonObject:
-    return value if isinstance(value, dict) else fail(place, "must be an object")
+    return cast("Kind", _form(kind).read(value, place))
 
 
 def gather(kind: type[Kind], given: JsonObject) -> Kind:
@@ -54,17 +60,8 @@ def gather(kind: type[Kind], given: JsonObject) -> Kind:
     return read(kind, own, "input")
 
 
-def encoded(value: Computed) -> Json:
-    """JSON has no fractions and no infinity, so they travel as text."""
-    if isinstance(value, Fraction) or (isinstance(value, float) and not isfinite(value)):
-        return str(value)
-    if value is None or isinstance(value, int | float | str):
-        return value
-    return encoded_object(value) if isinstance(value, Mapping) else list(map(encoded, value))
-
-
 def encoded_object(output: Mapping[str, Computed]) -> JsonObject:
-    return {field: encoded(value) for field, value in output.items()}
+    return cast("JsonObject", writing.encoded(output))
 
 
 def is_number(value: Json) -> TypeGuard[float]:
@@ -116,3 +113,15 @@ def _kernel(value: Json, place: str) -> Kernel:
         case {"name": "normalized", "kernel": inner}:
             return _kernel(inner, within(place, "kernel")).normalized()
     return fail(place, "is not one of the protocol's kernels, with all its fields")
+
+
+_FORMS: dict[object, Form[object]] = {
+    NoneType: forms.NULL,
+    bool: forms.FLAG,
+    str: forms.TEXT,
+    float: forms.FLOAT,
+    Real: forms.REAL,
+    int: Form("a whole number", lambda x: is_number(x) and x % 1 == 0, lambda x, _: int(x)),
+    JsonObject: forms.OBJECT,
+    Kernel: Form("a kernel", forms.OBJECT.fits, _kernel),
+}

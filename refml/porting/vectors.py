@@ -4,13 +4,15 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field
+from functools import partial
 from pathlib import Path
 
 from refml.errors import InputError
 from refml.formats.files import read_text, write_text
-from refml.formats.models.records import fail, laid_out, require_keys
+from refml.formats.models.writing import laid_out
+from refml.forms import FLOAT, OBJECT, TEXT, Form, Schema, one_of, optional, record, tuple_of
 from refml.porting.judges import JUDGES
-from refml.porting.values import Json, JsonObject, read, read_object
+from refml.porting.values import Json, JsonObject
 from refml.tracing.formulas import SPEC
 
 VECTORS = SPEC / "vectors"
@@ -22,8 +24,6 @@ GROUPS = {
     "unscaled": VECTORS / "unscaled",
     "ill-conditioned": VECTORS / "ill-conditioned",
 }
-REQUIRED_FIELDS = ("id", "operation", "input", "compare", "expected")
-FIELDS = ("id", "operation", "slugs", "catches", "input", "compare", "expected", "confirmed")
 
 
 @dataclass(frozen=True)
@@ -95,38 +95,31 @@ def as_vector(case: Case) -> JsonObject:
 
 
 def as_case(group: str, chapter: str, value: Json, place: str) -> Case:
-    require_keys(value, REQUIRED_FIELDS, FIELDS, place)
-    vector = read_object(value, place)
-    return Case(
-        group,
-        chapter,
-        id=read(str, vector["id"], f"{place}.id"),
-        operation=read(str, vector["operation"], f"{place}.operation"),
-        input=read_object(vector["input"], f"{place}.input"),
-        compare=_as_rule(vector["compare"], f"{place}.compare"),
-        expected=read_object(vector["expected"], f"{place}.expected"),
-        slugs=read(tuple[str, ...], vector.get("slugs", []), f"{place}.slugs"),
-        catches=read(str, vector.get("catches", ""), f"{place}.catches"),
-        confirmed=read(str, vector.get("confirmed", ""), f"{place}.confirmed"),
-    )
+    return record(partial(Case, group, chapter), **FIELDS).read(value, place)
 
 
-def _as_rule(value: Json, place: str) -> Rule:
-    require_keys(
-        value, ["relative", "absolute"], ["relative", "absolute", "slack", "judged"], place
-    )
-    rule = read_object(value, place)
-    slack, judged = (
-        read_object(rule.get(key, {}), f"{place}.{key}") for key in ("slack", "judged")
-    )
-    if any(judge not in list(JUDGES) for judge in judged.values()):
-        fail(f"{place}.judged", f"must name judges among {', '.join(JUDGES)}")
-    return Rule(
-        read(float, rule["relative"], f"{place}.relative"),
-        read(float, rule["absolute"], f"{place}.absolute"),
-        {name: read(float, size, f"{place}.slack.{name}") for name, size in slack.items()},
-        {name: str(judge) for name, judge in judged.items()},
-    )
+def _by_name(form: Form[object]) -> Form[object]:
+    """An object with any names, each for a value of this form."""
+
+    def convert(given: JsonObject, place: str) -> object:
+        return {name: form.read(given[name], f"{place}.{name}") for name in given}
+
+    return Form(OBJECT.wanted, OBJECT.fits, convert, is_required=False)
+
+
+RULE = record(
+    Rule, relative=FLOAT, absolute=FLOAT, slack=_by_name(FLOAT), judged=_by_name(one_of(*JUDGES))
+)
+FIELDS: Schema = {
+    "id": TEXT,
+    "operation": TEXT,
+    "slugs": optional(tuple_of(TEXT)),
+    "catches": optional(TEXT),
+    "input": OBJECT,
+    "compare": RULE,
+    "expected": OBJECT,
+    "confirmed": optional(TEXT),
+}
 
 
 def _read_file(path: Path, group: str) -> list[Case]:

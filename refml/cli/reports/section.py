@@ -14,10 +14,8 @@ class Section(NamedTuple):
 
 def as_json(sections: list[Section]) -> str:
     """The values of all the sections, with numbers written as in a model file."""
-    from refml.formats.models.codec import ModelCodec
-    from refml.formats.models.records import laid_out
+    from refml.formats.models.writing import encoded, laid_out, wrapped_param
 
     values = {key: value for section in sections for key, value in section.values.items()}
-    given = cast("Params", values["params"])
-    params = {key: ModelCodec().write_param(value) for key, value in given.items()}
-    return printable_json(laid_out(ModelCodec().write(values | {"params": params})))
+    params = {key: wrapped_param(p) for key, p in cast("Params", values["params"]).items()}
+    return printable_json(laid_out(encoded(values | {"params": params})))

@@ -48,6 +48,11 @@ def all_finite(cells: Iterable[Any]) -> bool:
         return False
 
 
+def are_plain_floats(cells: Sequence[Any]) -> bool:
+    """Whether the cells are finite floats, which need no reading."""
+    return set(map(type, cells)) == {float} and math.isfinite(sum(cells))
+
+
 def fraction(cell: Any) -> Fraction:
     """The exact value of a finite number of any type."""
     if isinstance(cell, Decimal) and cell and cell.adjusted() < SMALLEST_EXPONENT:

@@ -7,7 +7,7 @@ from numbers import Integral
 from typing import Any, TypeAlias
 
 from refml.errors import InputError
-from refml.estimators.inputs.cells import is_missing, listed, number_fault
+from refml.estimators.inputs.cells import are_plain_floats, is_missing, listed, number_fault
 from refml.estimators.inputs.protocols import Column, Label, Pairs
 from refml.estimators.inputs.samples import Samples
 from refml.estimators.inputs.spelling import respelled
@@ -71,11 +71,6 @@ def read_row(X: Samples, i: int, codes: Sequence[Codes]) -> list[Cell]:
 
 def codes_of(values: Sequence[Label] | None) -> Codes:
     return None if values is None else {value: k for k, value in enumerate(values)}
-
-
-def are_plain_floats(cells: Sequence[Any]) -> bool:
-    """Whether the cells are finite floats, which need no reading."""
-    return set(map(type, cells)) == {float} and math.isfinite(sum(cells))
 
 
 def declared_order(name: str, values: object) -> tuple[Label, ...]:

@@ -1,4 +1,4 @@
-"""What a fit leaves behind: frozen records of plain data, each with the rules that it obeys.
+"""What a fit leaves behind: frozen records of plain data, each with its file schema and its rules.
 
 Take a `Model` apart with `match` and `assert_never`, by class or, to load no other model's code,
 by its `kind`. The unions exist for the type checker only, for the same reason.

@@ -5,6 +5,7 @@ from typing import ClassVar, Literal
 
 from refml.estimators.inputs import Label
 from refml.estimators.models.rules import Rules, are_numbers, distinct_classes
+from refml.forms import FLOAT, LABEL, NULL, REAL, WHOLE, maybe, optional, record, tuple_of
 from refml.notebook import verdict
 from refml.numerics.linalg.dependence import Dependence
 from refml.numerics.optimality.gradient import GradientCertificate
@@ -36,6 +37,29 @@ class LinearCertificate:
         return verdict(self.holds, self.check)
 
 
+NORMAL = record(
+    NormalCertificate,
+    **dict.fromkeys(["violation", "of_intercept", "norm_violation"], FLOAT),
+    worst_column=WHOLE | NULL,
+    by_column=tuple_of(FLOAT | NULL),
+    tolerance=optional(FLOAT),
+)
+GRADIENT = record(
+    GradientCertificate,
+    **dict.fromkeys(["objective", "loss", "violation", "tolerance"], FLOAT),
+    worst_column=WHOLE | NULL,
+    worst_class=maybe(WHOLE),
+).marked_by("objective")
+DEPENDENCE = record(
+    Dependence, column=WHOLE, on=tuple_of(WHOLE), coefficients=tuple_of(REAL), intercept=REAL
+)
+CERTIFICATE = record(LinearCertificate, check=GRADIENT | NORMAL, dependences=tuple_of(DEPENDENCE))
+UNCERTAINTY = record(
+    Uncertainty,
+    standard_errors=tuple_of(FLOAT | NULL),
+    **dict.fromkeys(["residual_deviation", "intercept_standard_error"], FLOAT | NULL),
+    **dict.fromkeys(["degrees_of_freedom", "adjusted_r_squared", "f_statistic"], maybe(FLOAT)),
+)
 UNKNOWN = Uncertainty(None, (), None)
 
 
@@ -51,6 +75,15 @@ class LinearModel:
     r_squared: Real | None = None
     uncertainty: Uncertainty = UNKNOWN
     certificate: LinearCertificate | None = None
+
+    schema: ClassVar = {
+        "w": tuple_of(REAL),
+        "b": REAL,
+        "remainders": optional(tuple_of(REAL)),
+        "r_squared": maybe(REAL),
+        "uncertainty": optional(UNCERTAINTY),
+        "certificate": maybe(CERTIFICATE),
+    }
 
     def rules(self, width: int | None, is_classifier: bool) -> Rules:
         sound = are_numbers(self.w, width) and are_numbers([self.b], 1)
@@ -71,6 +104,15 @@ class LogisticModel:
     log_likelihood: float | None = None
     certificate: LinearCertificate | None = None
     class_totals: tuple[float, ...] | None = None  # the weight of each class's rows
+
+    schema: ClassVar = {
+        "classes": tuple_of(LABEL),
+        "coefficients": tuple_of(tuple_of(FLOAT)),
+        "standard_errors": optional(tuple_of(tuple_of(FLOAT | NULL))),
+        "log_likelihood": maybe(FLOAT),
+        "certificate": maybe(CERTIFICATE),
+        "class_totals": maybe(tuple_of(FLOAT)),
+    }
 
     def rules(self, width: int | None, is_classifier: bool) -> Rules:
         yield distinct_classes(self.classes, fewest=2)

@@ -7,13 +7,31 @@ from typing import ClassVar, Literal
 
 from refml.estimators.inputs import Label
 from refml.estimators.inputs.kernel_parts import is_rational, parts, takes_strings
+from refml.estimators.models.kernels import KERNEL
 from refml.estimators.models.rules import Rules, are_numbers, machine_rules
+from refml.forms import FLOAT, LABEL, REAL, TEXT, WHOLE, list_of, maybe, optional, record, tuple_of
 from refml.numerics.kernels.feature_map import feature_count
 from refml.numerics.kernels.kernel import Kernel, PrecomputedKernel, Sample
 from refml.numerics.kernels.vectors import LinearKernel, PolynomialKernel
 from refml.numerics.linalg.vector import same_kind
+from refml.numerics.optimality.kkt import KKTCertificate
 from refml.numerics.svm.decision import Machine
 from refml.textbook.matrix import Real, Vector
+
+KKT = record(
+    KKTCertificate,
+    **dict.fromkeys(["violation", "tolerance", "floor", "infeasibility", "stationarity"], REAL),
+    **dict.fromkeys(["primal_objective", "dual_objective", "gap", "intercept"], REAL),
+    intercept_interval=tuple_of(REAL, count=2),
+    functional_margin=maybe(REAL),
+    geometric_margin=maybe(FLOAT),
+    kernel_psd=optional(TEXT),
+    relative_violation=optional(REAL),
+)
+VECTOR = list_of(REAL)
+MACHINE = record(
+    Machine, support=list_of(WHOLE), beta=VECTOR, b=REAL, w=maybe(VECTOR), certificate=maybe(KKT)
+)
 
 
 @dataclass(frozen=True)
@@ -26,6 +44,14 @@ class SupportVectorModel:
     vectors: list[tuple[Real, ...] | str]  # empty for a precomputed kernel
     machines: list[Machine]
     classes: list[Label] | None = None
+
+    schema: ClassVar = {
+        "kernel": KERNEL,
+        "rows": list_of(WHOLE),
+        "vectors": list_of(tuple_of(REAL) | TEXT),
+        "machines": list_of(MACHINE),
+        "classes": maybe(list_of(LABEL)),
+    }
 
     @cached_property
     def points(self) -> Sequence[Sample]:

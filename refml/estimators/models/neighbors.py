@@ -7,6 +7,7 @@ from typing import ClassVar, Literal, TypeAlias
 
 from refml.estimators.inputs import Label
 from refml.estimators.models.rules import Rules, are_numbers, distinct_classes
+from refml.forms import FLOAT, LABEL, NUMBER, WHOLE, one_of, tuple_of
 from refml.numerics.fast import kd_tree
 from refml.numerics.fast.manhattan_screen import ManhattanScreen
 
@@ -26,6 +27,16 @@ class NeighborsModel:
     p: float
     weights: Weighting
     algorithm: Search
+
+    schema: ClassVar = {
+        "points": tuple_of(tuple_of(FLOAT)),
+        "targets": tuple_of(NUMBER),
+        "classes": tuple_of(LABEL),
+        "k": WHOLE,
+        "p": FLOAT,
+        "weights": one_of("uniform", "distance"),
+        "algorithm": one_of("kd_tree", "brute"),
+    }
 
     @cached_property
     def tree(self) -> kd_tree.Tree:

@@ -4,9 +4,14 @@ from dataclasses import dataclass
 from typing import ClassVar, Literal
 
 from refml.estimators.inputs import Label
+from refml.estimators.models.linear import GRADIENT
+from refml.estimators.models.machines import KKT
 from refml.estimators.models.rules import Rules, are_numbers, machine_rules
+from refml.forms import LABEL, REAL, list_of, maybe, record
 from refml.numerics.svm.primal import Plane
 from refml.textbook.matrix import Vector
+
+PLANE = record(Plane, w=list_of(REAL), b=REAL, certificate=maybe(GRADIENT | KKT))
 
 
 @dataclass(frozen=True)
@@ -14,6 +19,8 @@ class PrimalModel:
     kind: ClassVar[Literal["primal"]] = "primal"
     planes: list[Plane]  # one for each pair of classes
     classes: list[Label]
+
+    schema: ClassVar = {"planes": list_of(PLANE), "classes": list_of(LABEL)}
 
     def weights(self) -> list[Vector]:
         return [plane.w for plane in self.planes]

@@ -6,15 +6,19 @@ from functools import cached_property
 from typing import ClassVar, Literal
 
 from refml.estimators.inputs import Label, Samples
-from refml.estimators.inputs.tree_columns import (
-    Categories,
-    Codes,
-    are_plain_floats,
-    codes_of,
-    read_row,
-)
+from refml.estimators.inputs.cells import are_plain_floats
+from refml.estimators.inputs.tree_columns import Categories, Codes, codes_of, read_row
 from refml.estimators.models.rules import Rules, distinct_classes
+from refml.forms import FLOAT, LABEL, NULL, WHOLE, maybe, optional, record, tuple_of
 from refml.numerics.trees.tree import Node, class_probabilities, likeliest
+
+NODE = record(
+    Node,
+    weights=tuple_of(FLOAT),
+    column=maybe(WHOLE),
+    threshold=maybe(FLOAT),
+    children=optional(tuple_of(WHOLE)),
+)
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,13 @@ class TreeModel:
     classes: tuple[Label, ...]
     categories: Categories
     tolerance: float  # within which two probabilities tie
+
+    schema: ClassVar = {
+        "nodes": tuple_of(NODE),
+        "classes": tuple_of(LABEL),
+        "categories": tuple_of(tuple_of(LABEL) | NULL),
+        "tolerance": FLOAT,
+    }
 
     def probabilities(self, X: Samples) -> Iterator[list[float]]:
         """The probability of each class, for each row in turn."""

@@ -8,13 +8,17 @@ from typing import ClassVar, Literal
 from refml.estimators.base import Estimator
 from refml.estimators.inputs import Label
 from refml.estimators.models.rules import Rules, are_numbers
+from refml.forms import FLAG, FLOAT, NULL, TEXT, WHOLE, optional, record, tuple_of
 from refml.numerics.selection.one_hot import Encoding
 from refml.numerics.selection.scaling import Scaling
+
+SCALING = record(Scaling, centre=FLOAT, scale=FLOAT)
+ENCODING = record(Encoding, levels=tuple_of(TEXT), shares=tuple_of(FLOAT), first=WHOLE)
 
 
 @dataclass(frozen=True)
 class WrapperModel:
-    estimator: Estimator  # fitted to the transformed rows
+    estimator: Estimator  # fitted to the transformed rows; a file holds it as it does the outer one
 
     @property
     def classes(self) -> Sequence[Label]:
@@ -27,6 +31,8 @@ class StandardizedModel(WrapperModel):
     scalings: tuple[Scaling, ...]  # one for each column
     exact: bool = False  # whether the scaled values are kept as fractions
 
+    schema: ClassVar = {"scalings": tuple_of(SCALING), "exact": optional(FLAG)}
+
     def rules(self, width: int | None, is_classifier: bool) -> Rules:
         inner_width = self.estimator.fitted.width
         yield len(self.scalings) == width == inner_width, "each column needs a scaling"
@@ -38,6 +44,8 @@ class StandardizedModel(WrapperModel):
 class OneHotModel(WrapperModel):
     kind: ClassVar[Literal["one-hot"]] = "one-hot"
     encodings: tuple[Encoding | None, ...]  # one for each column; None for a numeric one
+
+    schema: ClassVar = {"encodings": tuple_of(ENCODING | NULL)}
 
     def rules(self, width: int | None, is_classifier: bool) -> Rules:
         yield len(self.encodings) == (width or 0), "encodings must have an entry for each column"

@@ -8,22 +8,32 @@ from refml.estimators.catalogue import known_values, takes_strings
 from refml.estimators.inputs.frames import are_positions
 from refml.estimators.wrapper import require_estimator
 from refml.formats.files import Location, read_text, write_text
-from refml.formats.models.codec import ModelCodec
-from refml.formats.models.records import fail, laid_out
+from refml.formats.models.reading import ESTIMATOR
+from refml.formats.models.writing import encoded, estimator_fields, laid_out
 from refml.formats.tables.layout import Layout, Naming, Role
+from refml.forms import LABEL, NULL, TEXT, fail, maybe, one_of, optional, record, tuple_of
 from refml.parameters import shown
 
 FORMAT, VERSION = "refml", 2
+LAYOUT = record(
+    Layout,
+    names=tuple_of(TEXT),
+    roles=tuple_of(one_of("number", "text", "string", "target", "dropped")),
+    naming=optional(one_of("header", "position", "index")),
+    classes=maybe(tuple_of(LABEL)),
+    decimal=optional(one_of(".", ",")),
+    na=maybe(tuple_of(TEXT)),
+)
 
 
 def save(estimator: Estimator, path: Location, layout: Layout | None = None) -> None:
     """Write a fitted estimator. `layout` describes the file that it was fitted to, if any."""
-    codec = ModelCodec()
-    document = {"format": FORMAT, "version": VERSION}
-    document |= codec.write_estimator(require_estimator(estimator))
-    if layout:
-        document["layout"] = codec.write(layout)
-    write_text(path, laid_out(document) + "\n")
+    document = {"format": FORMAT, "version": VERSION} | estimator_fields(
+        require_estimator(estimator)
+    )
+    write_text(
+        path, laid_out(encoded(document | {"layout": layout} if layout else document)) + "\n"
+    )
 
 
 def load(path: Location) -> Estimator:
@@ -64,9 +74,8 @@ def _from_document(document: object) -> tuple[Estimator, Layout]:
         )
     if version == 1:
         _upgrade_from_1(document)
-    codec = ModelCodec()
-    layout = codec.read(Layout | None, document.pop("layout", None), "layout")
-    estimator = codec.estimator(document, "")
+    layout = (LAYOUT | NULL).read(document.pop("layout", None), "layout")
+    estimator = ESTIMATOR.read(document, "")
     if layout is None:
         return estimator, implied_layout(estimator)
     fitted = estimator.fitted
