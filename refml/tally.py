@@ -21,7 +21,7 @@ class Tally:
 UNDER_WAY: ContextVar[list[Tally] | None] = ContextVar("under_way", default=None)
 
 
-def counted(noun: str, items: Iterable[Item], total: int | None = None) -> Iterable[Item]:
+def tallied(noun: str, items: Iterable[Item], total: int | None = None) -> Iterable[Item]:
     """The same items, with a tally in `UNDER_WAY` for as long as they last."""
     tallies = UNDER_WAY.get()
     return items if tallies is None else _counting(items, Tally(noun, total), tallies)

@@ -52,7 +52,7 @@ def run(args: Namespace) -> int:
     table, X, y = _training_data(args, model, layout)
     options = {name: vars(args)[name] for name in PASSED_ON}
     if args.weight_column is not None:
-        exact = isinstance(model, Estimator) and model.takes_exact_values
+        exact = isinstance(model, Estimator) and model.traits.takes_exact_values
         with data.naming(args.data):
             options["sample_weight"] = table.weights(
                 args.weight_column, X, exact, args.drop_missing

@@ -90,7 +90,7 @@ def training_data(args: Namespace, estimator: Estimator) -> Data:
             keep=args.keep,
             labels=estimator.is_classifier,
             strings=getattr(args, "kernel", None) == "subsequence",
-            exact=estimator.takes_exact_values,
+            exact=estimator.traits.takes_exact_values,
             missing=_missing(args, estimator),
         )
     layout = table.layout(X, y, () if estimator.is_classifier else None)
@@ -110,7 +110,10 @@ def labelled_data(source: str, args: Namespace, estimator: Estimator, layout: La
         # When fitting, --drop speaks of the training file, and the layout remembers it.
         drop = dropped(table, args) if source == args.data else ()
         X, y = table.match_with_target(
-            layout, drop, exact=estimator.takes_exact_values, missing=_missing(args, estimator)
+            layout,
+            drop,
+            exact=estimator.traits.takes_exact_values,
+            missing=_missing(args, estimator),
         )
         _check_categories(source, known_values(estimator), X)
     if layout.classes and (new := [c for c in dict.fromkeys(y) if c not in layout.classes]):
@@ -144,7 +147,7 @@ def unlabelled_data(args: Namespace, estimator: Estimator, layout: Layout) -> tu
     layout = _sparing_values(layout, known_values(estimator))
     with naming(args.data):
         table = open_table(args.data, args, layout)
-        exact, missing = estimator.takes_exact_values, _missing(args, estimator)
+        exact, missing = estimator.traits.takes_exact_values, _missing(args, estimator)
         X = table.match(layout, args.drop, exact=exact, missing=missing)
         _check_categories(args.data, known_values(estimator), X)
     counts = table.count_missing(layout, args.drop, with_target=False)
@@ -192,7 +195,13 @@ def naming(source: str, is_second: bool = False) -> Iterator[None]:
 
 
 def _missing(args: Namespace, estimator: Estimator) -> Missing:
-    return "drop" if args.drop_missing else "keep" if estimator.takes_missing_values else "refuse"
+    return (
+        "drop"
+        if args.drop_missing
+        else "keep"
+        if estimator.traits.takes_missing_values
+        else "refuse"
+    )
 
 
 def _sparing_values(layout: Layout, known: Mapping[int, Sequence[str]]) -> Layout:

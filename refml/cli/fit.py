@@ -62,7 +62,7 @@ def run(args: Namespace) -> int:
     checked_scoring(args.score, estimator)
     if args.output is not None:
         data.require_writable(args.output, args.data, args.test)
-    training, exact = data.training_data(args, estimator), estimator.takes_exact_values
+    training, exact = data.training_data(args, estimator), estimator.traits.takes_exact_values
     training = data.weighted(training, args.data, args.weight_column, args, exact)
     estimator = models.prepared(estimator, training.X, args.scale, grid)
     estimator, validation = _fit(estimator, grid, training, args)

@@ -135,7 +135,7 @@ def read_grid(model: str, estimator: Estimator, texts: list[str]) -> Values:
 
 def prepared(estimator: Estimator, X: Samples, scale: bool, grid: Values) -> Estimator:
     """The estimator inside the scaling that was asked for, and the encoding that X needs."""
-    if estimator.takes_missing_values:  # a tree, which reads text itself
+    if estimator.traits.takes_missing_values:  # a tree, which reads text itself
         if scale:
             raise InputError("--scale would change nothing: a tree ignores the units of a column")
         return estimator
@@ -164,5 +164,5 @@ def _require_relevant(name: str, model: str, estimator: Estimator, kernels: list
 
 def _as_typed(estimator: Estimator, name: str, value: object) -> object:
     """Ridge takes its penalty exactly, so 0.1 must reach it as one tenth."""
-    exactly = name == "alpha" and estimator.takes_exact_values and isinstance(value, float)
+    exactly = name == "alpha" and estimator.traits.takes_exact_values and isinstance(value, float)
     return Decimal(repr(value)) if exactly else value

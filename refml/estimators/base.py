@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import repeat
 from math import isfinite
 from operator import truediv
-from typing import TYPE_CHECKING, ClassVar, Generic, Self, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, ClassVar, Generic, NamedTuple, Self, TypeAlias, TypeVar
 
 from refml.errors import InputError
 from refml.estimators import scikit_learn
@@ -21,7 +21,7 @@ from refml.estimators.models import Model, Step
 from refml.numerics.selection.scores import accuracy, r_squared
 from refml.numerics.steps import Steps
 from refml.parameters import Params, check_fields, shown
-from refml.tally import counted
+from refml.tally import tallied
 from refml.textbook.matrix import Real
 
 if TYPE_CHECKING:  # which has defaults, so that a bare `Estimator` is one with any model
@@ -74,6 +74,16 @@ class Fitted(Generic[M]):
         return self.as_given(lists[0] if len(lists) == 1 else lists)
 
 
+class Traits(NamedTuple):
+    """What an estimator, with its present parameters, asks of the data."""
+
+    takes_exact_values: bool = False  # a decimal is worth more to it than the nearest float
+    takes_missing_values: bool = False
+    takes_weights: bool = True
+    is_pairwise: bool = False  # X is a kernel matrix, so taking rows means taking columns too
+    is_affine_invariant: bool = False  # the fit ignores each column's unit and offset
+
+
 @dataclass(eq=False, init=False)
 class Estimator(Generic[M]):
     """A subclass is a dataclass of its parameters, with `learn` and `predictions`."""
@@ -111,7 +121,7 @@ class Estimator(Generic[M]):
 
     def fit(self, X: Inputs, y: Column, sample_weight: Column | None = None) -> Self:
         """Learn from the rows of X and their targets y. A failed fit changes nothing."""
-        for _ in counted("step", self.steps(X, y, sample_weight)):
+        for _ in tallied("step", self.steps(X, y, sample_weight)):
             pass
         return self
 
@@ -173,18 +183,13 @@ class Estimator(Generic[M]):
         return self.fitted.as_given(list(self.fitted.columns))
 
     def query(self, X: object) -> Samples:
-        """Rows to predict, with the columns of the fit: by label if both have labels."""
-        fitted, samples = self.fitted, as_samples(X)
-        if fitted.columns and samples.columns and samples.columns != fitted.columns:
-            return samples.select(fitted.columns)
-        if samples.width != fitted.width:
-            have, need = (f"{n} columns" if n else "strings" for n in (samples.width, fitted.width))
-            raise InputError(f"X has {have}, but the model was fitted to {need}")
-        return samples
+        """Rows to predict, with the columns of the fit."""
+        fitted = self.fitted
+        return as_samples(X).matching(fitted.columns, fitted.width, "the model was fitted to")
 
-    def transformed(self, X: object) -> Samples:
-        """The rows of X as a wrapper hands them on; any other estimator changes nothing."""
-        return self.query(X)
+    def unwrapped(self, X: object) -> tuple["Estimator", Samples]:
+        """The fitted estimator within any wrappers, and the rows of X as it takes them."""
+        return self, self.query(X)
 
     def get_params(self, deep: bool = True) -> Params:
         """The parameters; with `deep`, those of a wrapped estimator too, as `estimator__C`."""
@@ -219,32 +224,13 @@ class Estimator(Generic[M]):
         return {name: _copied(value) for name, value in self.get_params(deep=False).items()}
 
     @property
-    def takes_exact_values(self) -> bool:
-        """Whether a decimal is worth more to it than the nearest float."""
-        return False
-
-    @property
-    def takes_missing_values(self) -> bool:
-        return False
-
-    @property
-    def takes_weights(self) -> bool:
-        return True
-
-    @property
-    def is_pairwise(self) -> bool:
-        """Whether X is a kernel matrix, so that taking rows means taking columns too."""
-        return False
+    def traits(self) -> Traits:
+        return Traits()
 
     @property
     def innermost(self) -> "Estimator":
         """The estimator within any wrappers."""
         return self
-
-    @property
-    def is_affine_invariant(self) -> bool:
-        """Whether its fit ignores each column's unit and offset: no penalty, and an intercept."""
-        return False
 
     def _repr_html_(self) -> str | None:
         from refml.estimators.display import as_html
@@ -258,13 +244,11 @@ class Estimator(Generic[M]):
         return "classifier" if self.is_classifier else "regressor"
 
     def _more_tags(self) -> dict[str, bool]:
-        return {"pairwise": self.is_pairwise, "allow_nan": self.takes_missing_values}
+        return {"pairwise": self.traits.is_pairwise, "allow_nan": self.traits.takes_missing_values}
 
     def __sklearn_tags__(self) -> object:
         return scikit_learn.tags(
-            classifier=self.is_classifier,
-            transformer=self.innermost is not self,
-            **self._more_tags(),
+            self.is_classifier, self.innermost is not self, **self._more_tags()
         )
 
 
@@ -283,7 +267,7 @@ def finite_scores(
     """f at each of the points, which are the rows of X; an overflow is an error that names one."""
     scores: list[list[Real]] = []
     try:
-        for x in counted("row", points, len(X)):
+        for x in tallied("row", points, len(X)):
             if not all(map(isfinite, f_x := f(x))):
                 raise OverflowError
             scores.append(f_x)

@@ -1,7 +1,7 @@
 """What classifiers add to an estimator: their classes, and probabilities or decision values."""
 
-from collections.abc import Sequence
-from typing import ClassVar, TypeAlias
+from collections.abc import Iterable, Sequence
+from typing import ClassVar, TypeAlias, cast
 
 from refml.estimators.base import Estimator, M
 from refml.estimators.inputs import Inputs, Label, Samples
@@ -14,54 +14,52 @@ Decisions: TypeAlias = Sequence[Real | Sequence[Real]]
 
 
 class Classifier(Estimator[M]):
+    """Every answer about a row is read from that row's evidence, f."""
+
     is_classifier = True
     predict: ClassVar[PerRow[list[Label]]]
 
-    def evidence(self, X: Samples) -> Sequence[Vector]:
+    def evidence(self, X: Samples) -> Iterable[Vector]:
         """For each row, the numbers that decide its class. Of two classes, the later is the more
         likely as the last number grows."""
         raise NotImplementedError
 
-    def labels(self, evidence: Sequence[Vector]) -> list[Label]:
-        """The class that each row's evidence points to; the earliest of them in a tie."""
-        classes = self.fitted.classes
-        return [classes[winner(each)] for each in evidence]
+    def label(self, f: Vector) -> Label:
+        """The class that a row's evidence points to; the earliest of them in a tie."""
+        return self.fitted.classes[winner(f)]
 
     def predictions(self, X: Samples) -> list[Label]:
-        return self.labels(self.evidence(X))
+        return list(map(self.label, self.evidence(X)))
 
     @property
     def classes_(self) -> list[Label] | Array:
         fitted = self.fitted
-        return fitted.as_given(
-            list(fitted.classes), fitted.label_type if fitted.from_array else None
-        )
+        dtype = fitted.label_type if fitted.from_array else None
+        return fitted.as_given(list(fitted.classes), dtype)
 
 
 class ProbabilityClassifier(Classifier[M]):
-    def probabilities(self, X: Samples) -> list[list[float]]:
-        """`predict_proba`, for rows that have the columns of the fit."""
-        raise NotImplementedError
+    def probabilities(self, f: Vector) -> list[float]:
+        return cast("list[float]", f)
 
-    def evidence(self, X: Samples) -> Sequence[Vector]:
-        return self.probabilities(X)
-
-    def loss(self, evidence: Vector, k: int) -> float:
+    def loss(self, f: Vector, k: int) -> float:
         """−log of the probability of class k."""
-        return surprise(evidence[k])
+        return surprise(f[k])
 
     @per_row
     def predict_proba(self, X: Inputs) -> list[list[float]] | Array:
         """For each row of X, the probability of each of `classes_`."""
-        return self.answer(self.probabilities, X)
+        return self.answer(lambda X: list(map(self.probabilities, self.evidence(X))), X)
 
 
 class DecisionClassifier(Classifier[M]):
-    def decision_values(self, X: Samples) -> Decisions:
-        """`decision_function`, for rows that have the columns of the fit."""
-        raise NotImplementedError
+    def scores(self, f: Vector) -> Vector:
+        """A score for each of three classes or more."""
+        return f
 
     @per_row
     def decision_function(self, X: Inputs) -> Decisions | Array:
         """f(x), positive for the later of two classes; with more, a score for each class."""
-        return self.answer(self.decision_values, X)
+        return self.answer(
+            lambda X: [self.scores(f) if f[1:] else f[0] for f in self.evidence(X)], X
+        )

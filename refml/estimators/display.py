@@ -1,17 +1,15 @@
 """A fitted estimator as a notebook shows it: its parameters, and what it learned."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import combinations
 from typing import assert_never, cast
 
 from refml.estimators.base import Estimator, Fitted
 from refml.estimators.catalogue import layers
-from refml.estimators.models import Model
 from refml.estimators.models.tree import TreeModel
 from refml.estimators.models.tree_printing import as_rules
 from refml.notebook import table
 from refml.text import counted
-from refml.textbook.matrix import Vector
 
 
 def as_html(estimator: Estimator) -> str:
@@ -19,27 +17,28 @@ def as_html(estimator: Estimator) -> str:
     parts = []
     for layer in layers(estimator):
         params = [item for item in layer.fitted.params.items() if item[0] != "estimator"]
-        parts += [table(type(layer).__name__, [(k, repr(v)) for k, v in params]), *_learned(layer)]
+        parts += [
+            table(type(layer).__name__, [(k, repr(v)) for k, v in params]),
+            *_learned(layer.fitted),
+        ]
     return "".join(parts)
 
 
-def _learned(estimator: Estimator) -> Iterator[str]:
-    fitted = estimator.fitted
+def _learned(fitted: Fitted) -> Iterator[str]:
     model, pairs = fitted.model, [f"{b} against {a}" for a, b in combinations(fitted.classes, 2)]
+    if model.kind == "support vectors":
+        sizes = [(title, len(m.support), m.b) for title, m in zip(pairs or [""], model.machines)]
+        yield table("Machines", sizes, ["", "support vectors", "intercept"])
     match model.kind:
-        case "linear":
-            yield _coefficients(fitted, ["coefficient"], [[*model.w, model.b]])
-        case "logistic":
-            titles = pairs if len(pairs) == 1 else model.classes
-            yield _coefficients(fitted, titles, model.coefficients)
-        case "primal":
-            yield _coefficients(fitted, pairs, [[*plane.w, plane.b] for plane in model.planes])
-        case "support vectors":
-            titles, machines = pairs or ["coefficient"], model.machines
-            sizes = [(title, len(m.support), m.b) for title, m in zip(pairs or [""], machines)]
-            yield table("Machines", sizes, ["", "support vectors", "intercept"])
-            if W := model.weights():
-                yield _coefficients(fitted, titles, [[*w, m.b] for w, m in zip(W, machines)])
+        case "linear" | "logistic" | "primal" | "support vectors":
+            titles = (
+                model.classes
+                if model.kind == "logistic" and pairs[1:]
+                else pairs or ["coefficient"]
+            )
+            *weights, intercepts = zip([*fitted.names, "(intercept)"], *model.coefficients)
+            if model.coefficients:
+                yield table("Coefficients", [intercepts, *weights], ["column", *titles])
         case "neighbors":
             yield table(f"It holds {counted(len(model.points), 'row')}", [])
         case "tree":
@@ -53,9 +52,3 @@ def _learned(estimator: Estimator) -> Iterator[str]:
             yield table("Encoding", levels, ["column", "levels"])
         case _:
             assert_never(model)
-
-
-def _coefficients(fitted: Fitted[Model], titles: Sequence[object], rows: Sequence[Vector]) -> str:
-    """Each of the rows is a w and then its b."""
-    *weights, intercepts = zip([*fitted.names, "(intercept)"], *rows)
-    return table("Coefficients", [intercepts, *weights], ["column", *titles])

@@ -13,6 +13,7 @@ from refml.estimators.inputs.samples import Samples, as_samples
 from refml.numerics.fast import kd_tree
 from refml.numerics.fast.kd_search import Skip, Visit, search
 from refml.numerics.neighbors.distances import Neighbor, lp_distance
+from refml.numerics.neighbors.sharing import Found
 from refml.numerics.steps import Steps, drain
 
 Indices: TypeAlias = list[list[int]]
@@ -80,7 +81,7 @@ class KDTree:
         both = parameters.flag("return_distance", return_distance)
         n, distance, queries = self.shape[0], lp_distance(self.p), self._queries(X)
         found = [drain(search(self.tree, q, n, distance, r)) for q in queries.floats()]
-        distances, rows = distances_and_rows(found, queries)
+        distances, rows = map(list, zip(*distances_and_rows(found, queries)))
         if is_array(X):
             indices = as_ragged_array(rows, "intp")
             return (indices, as_ragged_array(distances, "float")) if both else indices
@@ -96,30 +97,21 @@ class KDTree:
         return kd_tree.cells(self.tree)
 
     def _queries(self, X: object) -> Samples:
-        """Rows with the tree's columns: by name if both have names."""
-        samples, d = as_samples(X), self.shape[1]
-        if self.columns and samples.columns:
-            return samples.select(self.columns)
-        if samples.width not in (d, None):
-            raise InputError(f"the query has {samples.width} columns, but the tree has {d}")
-        return samples
+        return as_samples(X).matching(self.columns, self.shape[1], "the tree has")
 
 
-def as_given(found: Nearest, X: object) -> tuple[object, object]:
-    """The two tables, as arrays if the queries X were one."""
-    distances, rows = found
-    return (as_array(distances), as_array(rows)) if is_array(X) else found
+def as_given(found: list[Found], X: object) -> tuple[object, object]:
+    """The table of distances and that of rows: arrays if the queries X were one."""
+    distances, rows = map(list, zip(*found))
+    return (as_array(distances), as_array(rows)) if is_array(X) else (distances, rows)
 
 
-def distances_and_rows(found: list[list[Neighbor]], queries: Samples) -> Nearest:
-    """Each query's neighbours, as two tables. Distances that overflow cannot be put in order."""
-    distances, rows = [], []
+def distances_and_rows(found: list[list[Neighbor]], queries: Samples) -> list[Found]:
+    """Each query's neighbours, as two lists. Distances that overflow cannot be put in order."""
     for i, neighbors in enumerate(found):
         if neighbors and neighbors[-1][0] == math.inf:
             raise InputError(
                 f"{queries.row_name(i)}: the distance to a neighbour is beyond the range of a "
                 "float; scale the columns"
             )
-        distances.append([delta for delta, _ in neighbors])
-        rows.append([row for _, row in neighbors])
-    return distances, rows
+    return [([delta for delta, _ in each], [row for _, row in each]) for each in found]

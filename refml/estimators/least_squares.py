@@ -6,8 +6,8 @@ from fractions import Fraction
 from typing import ClassVar
 
 from refml.errors import ConvergenceError, InputError
-from refml.estimators.base import Estimator, Learning
-from refml.estimators.inference import Errors, Inference, UndefinedError, stored
+from refml.estimators.base import Estimator, Learning, Traits
+from refml.estimators.inference import Inference, UndefinedError, stored
 from refml.estimators.inputs import Samples, Target
 from refml.estimators.inputs.arrays import Array, PerRow
 from refml.estimators.inputs.cells import as_typed, exact_values, fraction
@@ -24,7 +24,7 @@ from refml.numerics.regression.least_squares_prediction import (
 )
 from refml.numerics.regression.least_squares_statistics import explained_share, uncertainty
 from refml.parameters import checked, number, shown
-from refml.textbook.matrix import Real, Vector
+from refml.textbook.matrix import Real
 
 FEW_COLUMNS = 8  # up to here, fractions are quick enough for every fit
 MAX_EXACT_COLUMNS = 40
@@ -34,7 +34,6 @@ class LeastSquares(Estimator[LinearModel]):
     """What `LinearRegression` and `Ridge` share."""
 
     model_type = LinearModel
-    takes_exact_values = True
     predict: ClassVar[PerRow[list[Real]]]
     fit_intercept: bool
     exact: bool
@@ -64,9 +63,8 @@ class LeastSquares(Estimator[LinearModel]):
         dependences = tuple(each.converted(kind) for each in fit.dependences)
         check = check_normal_equations(G, w, b, alpha, dependences)
         if not check.holds:
-            place = (
-                "the intercept" if check.worst_column is None else X.column_name(check.worst_column)
-            )
+            j = check.worst_column
+            place = "the intercept" if j is None else X.column_name(j)
             raise ConvergenceError(
                 f"rounded to floats, the fit misses the normal equation of {place} by "
                 f"{check.violation:.2g}: a coefficient is too small for a float. "
@@ -87,24 +85,23 @@ class LeastSquares(Estimator[LinearModel]):
         """w·x + b for each row."""
         X.require_numbers()
         model = self.fitted.model
-        v = (model.b, *model.w)
+        v, rows = (model.b, *model.w), map(exact_values, X)
+        if not isinstance(model.b, float):
+            return [exact_prediction(v, x) for x in rows]
+        rest = model.remainders or [0.0] * len(v)
         predictions: list[Real] = []
-        for i, x in enumerate(map(exact_values, X)):
-            try:
-                if isinstance(model.b, float):
-                    predictions.append(rounded_prediction(v, model.remainders or [0.0] * len(v), x))
-                else:
-                    predictions.append(exact_prediction(v, x))
-            except OverflowError:
-                place = X.row_name(i)
-                raise InputError(
-                    f"{place}: the prediction is beyond the range of a float"
-                ) from None
+        try:
+            for x in rows:
+                predictions.append(rounded_prediction(v, rest, x))
+        except OverflowError:
+            place = X.row_name(len(predictions))
+            raise InputError(f"{place}: the prediction is beyond the range of a float") from None
         return predictions
 
     @property
-    def is_affine_invariant(self) -> bool:
-        return bool(self.fit_intercept) and not self.penalty()
+    def traits(self) -> Traits:
+        is_invariant = bool(self.fit_intercept) and self.get_params().get("alpha", 0) == 0
+        return Traits(takes_exact_values=True, is_affine_invariant=is_invariant)
 
     @property
     def coef_(self) -> list[Real] | Array:
@@ -142,21 +139,14 @@ class LinearRegression(LeastSquares, Inference[LinearModel]):
 
     fit_intercept: bool = True
     exact: bool = False
+    standard_errors_: ClassVar[list[float | None] | Array]
+    intercept_standard_error_: ClassVar[float | None]
 
     @property
     def rank_(self) -> int | None:
         """The number of independent columns, the intercept aside."""
         proof = self.certificate_
         return len(self.fitted.model.w) - len(proof.dependences) if proof else None
-
-    @property
-    def standard_errors_(self) -> list[float | None] | Array:
-        """None for a column in a dependence, and for all if no degree of freedom is left."""
-        return self.fitted.as_given(list(self.fitted.model.uncertainty.standard_errors))
-
-    @property
-    def intercept_standard_error_(self) -> float | None:
-        return self.fitted.model.uncertainty.intercept_standard_error
 
     @property
     def residual_deviation_(self) -> float | None:
@@ -169,7 +159,7 @@ class LinearRegression(LeastSquares, Inference[LinearModel]):
 
     @property
     def adjusted_r_squared_(self) -> float:
-        self.estimates()
+        self.freedom()
         if (adjusted := self.fitted.model.uncertainty.adjusted_r_squared) is None:
             raise UndefinedError("the target does not vary")
         return adjusted
@@ -188,14 +178,12 @@ class LinearRegression(LeastSquares, Inference[LinearModel]):
 
         return f_tail(self.f_statistic_, stored(self.rank_), self.degrees_of_freedom_)
 
-    def estimates(self) -> tuple[Sequence[Vector], Sequence[Errors], float]:
+    def freedom(self) -> float:
         if (nu := self.degrees_of_freedom_) <= 0:
             raise UndefinedError(
                 "no degree of freedom is left (a row's weight counts as that many rows)"
             )
-        model = self.fitted.model
-        errors = (*model.uncertainty.standard_errors, model.uncertainty.intercept_standard_error)
-        return [(*model.w, model.b)], [errors], nu
+        return nu
 
 
 @dataclass(eq=False)

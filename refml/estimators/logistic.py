@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import compress
 from math import inf
-from typing import Literal, cast
+from typing import Literal
 
 from refml.errors import ConvergenceError, InputError, SeparationError
-from refml.estimators.base import Learning, finite_scores
+from refml.estimators.base import Learning, Traits, finite_scores
 from refml.estimators.classifier import DecisionClassifier, ProbabilityClassifier
-from refml.estimators.inference import Errors, Inference, UndefinedError, stored
+from refml.estimators.inference import Inference, UndefinedError, stored
 from refml.estimators.inputs import Array, Samples
 from refml.estimators.inputs.cells import exact_values
 from refml.estimators.inputs.costs import ClassWeight, checked_class_weight, class_weighted
@@ -28,7 +28,7 @@ from refml.numerics.selection.class_scores import totals_by
 from refml.parameters import checked, number
 from refml.textbook.knn import winner
 from refml.textbook.logistic import sigmoid
-from refml.textbook.matrix import Matrix, Vector, dot
+from refml.textbook.matrix import Matrix, Real, Vector, dot
 
 # A Newton step solves a system with one equation for each coefficient.
 MAX_COEFFICIENTS = 2000
@@ -97,34 +97,23 @@ class LogisticRegression(
             tuple(float(S[k]) for k in sorted(S)),
         )
 
-    def scores(self, X: Samples) -> list[list[float]]:
-        """w·x + b for each row of X and each row of coefficients."""
+    def evidence(self, X: Samples) -> list[list[Real]]:
+        """The log-odds of the later of two classes; with more, w·x + b for each class."""
         coefficients, points = self.fitted.model.coefficients, [(*x, 1.0) for x in X.floats()]
-        scores = finite_scores(lambda x: [dot(row, x) for row in coefficients], points, X)
-        return cast("list[list[float]]", scores)
+        return finite_scores(lambda x: [dot(row, x) for row in coefficients], points, X)
 
-    def decision_values(self, X: Samples) -> list[float | list[float]]:
-        """The log-odds of the later of two classes; with more, a score for each class."""
-        return [f if len(f) > 1 else f[0] for f in self.scores(X)]
+    def probabilities(self, f: Vector) -> list[float]:
+        return softmax(f) if len(f) > 1 else [sigmoid(-f[0]), sigmoid(f[0])]
 
-    def probabilities(self, X: Samples) -> list[list[float]]:
-        return [
-            softmax(f) if len(f) > 1 else [sigmoid(-f[0]), sigmoid(f[0])] for f in self.scores(X)
-        ]
+    def label(self, f: Vector) -> Label:
+        return self.fitted.model.classes[winner(f) if len(f) > 1 else f[0] > 0]
 
-    evidence = scores
-
-    def labels(self, evidence: Sequence[Vector]) -> list[Label]:
-        """The most probable class; the earliest of them in a tie."""
-        classes = self.fitted.model.classes
-        return [classes[winner(f) if len(f) > 1 else f[0] > 0] for f in evidence]
-
-    def loss(self, evidence: Vector, k: int) -> float:
-        return float(softmax_loss(evidence if len(evidence) > 1 else (0.0, *evidence), k))
+    def loss(self, f: Vector, k: int) -> float:
+        return float(softmax_loss(f if len(f) > 1 else (0.0, *f), k))
 
     @property
-    def is_affine_invariant(self) -> bool:
-        return bool(self.fit_intercept) and not float(self.alpha)
+    def traits(self) -> Traits:
+        return Traits(is_affine_invariant=bool(self.fit_intercept) and self.alpha == 0)
 
     @property
     def coef_(self) -> list[float] | list[list[float]] | Array:
@@ -133,15 +122,6 @@ class LogisticRegression(
     @property
     def intercept_(self) -> float | list[float] | Array:
         return self.fitted.one_or_all([row[-1] for row in self.fitted.model.coefficients])
-
-    @property
-    def standard_errors_(self) -> list[float | None] | list[list[float | None]] | Array:
-        """Shaped like `coef_`; None with a penalty or class weights, or where data cannot tell."""
-        return self.fitted.rows_or_row(row[:-1] for row in self.fitted.model.standard_errors)
-
-    @property
-    def intercept_standard_error_(self) -> float | list[float | None] | Array | None:
-        return self.fitted.one_or_all([row[-1] for row in self.fitted.model.standard_errors])
 
     @property
     def log_likelihood_(self) -> float | None:
@@ -173,18 +153,17 @@ class LogisticRegression(
         return whole_fit.aic(stored(self.log_likelihood_), q)
 
     def _free_coefficients(self) -> int:
-        (row, *_), *_ = self.estimates()
-        k = len(row) - 1 - len(stored(self.fitted.model.certificate).dependences)
-        K, intercept = len(self.fitted.classes), bool(self.fitted.params["fit_intercept"])
-        return whole_fit.free_coefficients(K, k, intercept)
+        self.freedom()
+        model, intercept = self.fitted.model, bool(self.fitted.params["fit_intercept"])
+        k = len(self.fitted.names) - len(stored(model.certificate).dependences)
+        return whole_fit.free_coefficients(len(model.classes), k, intercept)
 
-    def estimates(self) -> tuple[Sequence[Vector], Sequence[Errors], float]:
-        model, params = self.fitted.model, self.fitted.params
-        if float(params["alpha"]):
+    def freedom(self) -> float:
+        if float(self.fitted.params["alpha"]):
             raise UndefinedError("a penalty biases the coefficients")
-        if params["class_weight"] is not None:
+        if self.fitted.params["class_weight"] is not None:
             raise UndefinedError("class weights do not count rows")
-        return model.coefficients, model.standard_errors, inf
+        return inf
 
     @property
     def certificate_(self) -> LinearCertificate | MaybeNone:

@@ -2,29 +2,24 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import ClassVar, Literal, Self, cast, overload
+from typing import ClassVar, Literal, Self, overload
 
 from refml.errors import InputError
-from refml.estimators.base import Estimator, Learning
+from refml.estimators.base import Estimator, Learning, Traits
 from refml.estimators.classifier import ProbabilityClassifier
 from refml.estimators.inputs import Column, Samples, Target
 from refml.estimators.inputs.arrays import PerRow
 from refml.estimators.inputs.neighbors import checked_k
-from refml.estimators.inputs.protocols import Dense, Inputs, Label, Rows, Sparse, Weights
+from refml.estimators.inputs.protocols import Dense, Inputs, Rows, Sparse, Weights
 from refml.estimators.kd_tree import Arrays, Nearest, as_given, distances_and_rows
 from refml.estimators.models.neighbors import NeighborsModel, Search, Weighting
 from refml.numerics.fast.kd_search import search, tree_pays
 from refml.numerics.neighbors.distances import lp_distance, nearest
-from refml.numerics.neighbors.prediction import (
-    class_proportions,
-    neighbor_weights,
-    weighted_average,
-)
 from refml.numerics.neighbors.sharing import Found
 from refml.numerics.steps import drain
 from refml.parameters import checked, number, whole
-from refml.tally import counted
-from refml.textbook.knn import winner
+from refml.tally import tallied
+from refml.textbook.matrix import Vector
 
 
 @dataclass(eq=False, init=False, repr=False)
@@ -32,7 +27,7 @@ class KNeighbors(Estimator[NeighborsModel]):
     """What the classifier and the regressor share."""
 
     model_type = NeighborsModel
-    takes_weights = False
+    traits = Traits(takes_weights=False)
     n_neighbors: int = checked(5, whole, at_least=1)
     p: float = checked(2, number, at_least=1, infinite=True)
     weights: Weighting = "uniform"
@@ -62,13 +57,13 @@ class KNeighbors(Estimator[NeighborsModel]):
         """The distances and the training rows of each row's neighbours, nearest first."""
         return as_given(self.neighbors(self.query(X), n_neighbors), X)
 
-    def neighbors(self, queries: Samples, n_neighbors: int | None = None) -> Nearest:
+    def neighbors(self, queries: Samples, n_neighbors: int | None = None) -> list[Found]:
         """`kneighbors`, for rows that have the columns of the fit."""
         model = self.fitted.model
         k, distance = model.k, lp_distance(model.p)
         if n_neighbors is not None:
             k = checked_k("n_neighbors", n_neighbors, len(model.points))
-        points = counted("row", queries.floats(), len(queries))
+        points = tallied("row", queries.floats(), len(queries))
         if model.algorithm == "kd_tree":
             found = [drain(search(model.tree, q, k, distance)) for q in points]
         elif model.p == 1:
@@ -76,24 +71,6 @@ class KNeighbors(Estimator[NeighborsModel]):
         else:
             found = [nearest(model.points, q, k, distance) for q in points]
         return distances_and_rows(found, queries)
-
-    def neighborhoods(self, X: Samples) -> Iterator[tuple[list[float], list[float]]]:
-        """For each row of X, the targets of its neighbours and their weights."""
-        weights = self.fitted.model.weights
-        return (self.neighborhood(found, weights) for found in zip(*self.neighbors(X)))
-
-    def neighborhood(self, found: Found, weights: Weighting) -> tuple[list[float], list[float]]:
-        """The targets of one query's neighbours, and their weights."""
-        targets, (distances, rows) = self.fitted.model.targets, found
-        return [targets[i] for i in rows], neighbor_weights(distances, weights == "distance")
-
-    def decide(self, found: Found, weights: Weighting) -> Label:
-        """The prediction for a query that has these neighbours."""
-        raise NotImplementedError
-
-    def predictions(self, X: Samples) -> list[Label]:
-        weights = self.fitted.model.weights
-        return [self.decide(found, weights) for found in zip(*self.neighbors(X))]
 
 
 @dataclass(eq=False)
@@ -111,19 +88,8 @@ class KNeighborsClassifier(KNeighbors, ProbabilityClassifier[NeighborsModel]):
     ['a']
     """
 
-    def probabilities(self, X: Samples) -> list[list[float]]:
-        """For each row, the share of the vote that each class gets."""
-        weights = self.fitted.model.weights
-        return [self.shares(found, weights) for found in zip(*self.neighbors(X))]
-
-    def shares(self, found: Found, weights: Weighting) -> list[float]:
-        """The same, for a query that has these neighbours."""
-        count, (y, u) = len(self.fitted.model.classes), self.neighborhood(found, weights)
-        return cast("list[float]", class_proportions(cast("list[int]", y), u, count))
-
-    def decide(self, found: Found, weights: Weighting) -> Label:
-        """The class with the largest share of the vote."""
-        return self.fitted.model.classes[winner(self.shares(found, weights))]
+    def evidence(self, X: Samples) -> Iterator[Vector]:
+        return map(self.fitted.model.shares, self.neighbors(X))
 
 
 @dataclass(eq=False)
@@ -141,6 +107,5 @@ class KNeighborsRegressor(KNeighbors):
 
     predict: ClassVar[PerRow[list[float]]]
 
-    def decide(self, found: Found, weights: Weighting) -> float:
-        """The weighted mean of the neighbours' targets."""
-        return weighted_average(*self.neighborhood(found, weights))
+    def predictions(self, X: Samples) -> list[float]:
+        return list(map(self.fitted.model.mean, self.neighbors(X)))

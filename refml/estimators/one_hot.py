@@ -33,7 +33,7 @@ class OneHot(Wrapper[OneHotModel, E]):
 
     def learn(self, X: Samples, y: Target, weights: Weights) -> Learning[OneHotModel]:
         s = list(map(float, weights))
-        drops = self.innermost.is_affine_invariant if self.drop_first is None else self.drop_first
+        drops = self.traits.is_affine_invariant if self.drop_first is None else self.drop_first
         encodings = _learn_columns(X, s, bool(drops))
         if self.drop_first is None and not _names(X, encodings):
             encodings = _learn_columns(X, s, drop_first=False)

@@ -62,17 +62,17 @@ class PrimalSVC(VotingClassifier[PrimalModel]):
             planes.append((yield from minimise_primal(task.on(contest.rows, contest.y), loss, tol)))
         return PrimalModel(planes, classes)
 
-    def decisions(self, X: object) -> list[list[Real]]:
-        planes, samples = self.fitted.model.planes, self.query(X)
-        return finite_scores(lambda x: [plane(x) for plane in planes], samples.floats(), samples)
+    def evidence(self, X: Samples) -> list[list[Real]]:
+        planes = self.fitted.model.planes
+        return finite_scores(lambda x: [plane(x) for plane in planes], X.floats(), X)
 
     def mean_loss(
         self, X: Inputs, y: Column, loss: Loss | Literal["zero_one"] | None = None
     ) -> float:
         """The mean of the fit's loss or another, "zero_one" included, over every contest."""
         name = choice("loss", loss or self.fitted.params["loss"], LOSSES)
-        f, index = self.decisions(X), {label: k for k, label in enumerate(self.fitted.classes)}
-        target = as_target(y, self.query(X))
+        samples, index = self.query(X), {label: k for k, label in enumerate(self.fitted.classes)}
+        f, target = self.evidence(samples), as_target(y, samples)
         if unknown := [label for label in target if label not in self.fitted.classes]:
             raise InputError(f"y has the class {shown(unknown[0])}, which the fit did not")
         pairs = enumerate(contests([index[label] for label in target], len(index)))
@@ -82,7 +82,7 @@ class PrimalSVC(VotingClassifier[PrimalModel]):
     @property
     def coef_(self) -> list[Real] | list[list[Real]] | Array:
         """w; with more than two classes, a row for each pair."""
-        return self.fitted.rows_or_row(self.fitted.model.weights())
+        return self.fitted.rows_or_row(plane.w for plane in self.fitted.model.planes)
 
     @property
     def intercept_(self) -> Real | list[Real] | Array:

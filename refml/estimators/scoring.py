@@ -1,8 +1,8 @@
 """The scores by name, and what they need to know of each row."""
 
 import math
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias, cast
+from collections.abc import Iterable, Sequence
+from typing import Literal, NamedTuple, TypeAlias
 
 from refml.errors import InputError
 from refml.estimators.base import Estimator
@@ -19,9 +19,6 @@ from refml.numerics.selection.class_scores import (
 from refml.numerics.selection.scores import accuracy, r_squared, root_mean_square
 from refml.parameters import choice
 from refml.textbook.matrix import Real, Vector
-
-if TYPE_CHECKING:
-    from refml.estimators.wrapper import Wrapper
 
 Scoring: TypeAlias = Literal[
     "accuracy", "balanced_accuracy", "auc", "log_loss", "r_squared", "rmse"
@@ -47,7 +44,7 @@ def checked_scoring(scoring: object, estimator: Estimator) -> Scoring:
     """The score of this name if the estimator can be judged by it, or for None the default."""
     names = OF_CLASSES if estimator.is_classifier else OF_NUMBERS
     name = names[0] if scoring is None else choice("the score", scoring, names)
-    if name == "log_loss" and not hasattr(estimator, "predict_proba"):
+    if name == "log_loss" and not isinstance(estimator.innermost, ProbabilityClassifier):
         kind = type(estimator.innermost).__name__
         raise InputError(f"log-loss needs probabilities, and {kind} gives none; try auc")
     return name
@@ -55,33 +52,21 @@ def checked_scoring(scoring: object, estimator: Estimator) -> Scoring:
 
 def outcomes(estimator: Estimator, X: Samples, y: Target) -> list[Outcome]:
     """Each row is put to the model once, whichever scores are wanted."""
-    if estimator.innermost is not estimator:
-        return outcomes(cast("Wrapper", estimator).estimator_, estimator.transformed(X), y)
-    X = estimator.query(X)
+    estimator, X = estimator.unwrapped(X)
     if isinstance(estimator, Classifier):
         return from_evidence(estimator, estimator.evidence(X), y)
-    actual = y if estimator.is_classifier else y.floats(X)
-    return list(map(Outcome, actual, estimator.predictions(X)))
+    return list(map(Outcome, y.floats(X), estimator.predictions(X)))
 
 
-def from_evidence(
-    model: Classifier, evidence: Sequence[Vector], y: Sequence[Label]
-) -> list[Outcome]:
-    index = {label: k for k, label in enumerate(model.fitted.classes)}
-    own = list(map(index.get, y))
-    ranked = [
-        (k == 1, each[-1]) if len(index) == 2 and k is not None else None
-        for k, each in zip(own, evidence)
-    ]
-    return list(map(Outcome, y, model.labels(evidence), ranked, _losses(model, evidence, own)))
-
-
-def _losses(
-    model: Classifier, evidence: Sequence[Vector], own: Sequence[int | None]
-) -> Sequence[float | None]:
-    if not isinstance(model, ProbabilityClassifier):
-        return [None] * len(own)
-    return [surprise(0) if k is None else model.loss(each, k) for each, k in zip(evidence, own)]
+def from_evidence(model: Classifier, evidence: Iterable[Vector], y: Target) -> list[Outcome]:
+    index, found = {label: k for k, label in enumerate(model.fitted.classes)}, []
+    for actual, f in zip(y, evidence):
+        k, loss = index.get(actual), None
+        if isinstance(model, ProbabilityClassifier):
+            loss = surprise(0) if k is None else model.loss(f, k)
+        ranked = (k == 1, f[-1]) if len(index) == 2 and k is not None else None
+        found.append(Outcome(actual, model.label(f), ranked, loss))
+    return found
 
 
 def with_weight(found: Sequence[Outcome], weights: Weights) -> tuple[list[Outcome], list[float]]:

@@ -33,14 +33,14 @@ class Standardized(Wrapper[StandardizedModel, E]):
     model_type = StandardizedModel
 
     def learn(self, X: Samples, y: Target, weights: Weights) -> Learning[StandardizedModel]:
-        if self.is_pairwise:
+        if self.traits.is_pairwise:
             raise InputError("a precomputed kernel matrix cannot be standardised; fit it as it is")
         s = list(map(float, weights))
         columns = list(zip(*X.floats()))
         scalings = tuple(learn_scaling(column, s) for column in columns)
         scaled = list(map(standardize, columns, scalings))
         in_floats = [DOUBLE.scaled(scaling.centre, scaling.scale) for scaling in scalings]
-        exact = self.innermost.is_affine_invariant and not floats_suffice(scaled, s, in_floats)
+        exact = self.traits.is_affine_invariant and not floats_suffice(scaled, s, in_floats)
         inner = yield from self.fit_inner(_scaled(X, scaled, scalings, exact), y, weights)
         return StandardizedModel(inner, scalings, exact)
 

@@ -7,7 +7,7 @@ from math import inf
 from typing import Literal, SupportsFloat
 
 from refml.errors import InputError
-from refml.estimators.base import Estimator, finite_scores
+from refml.estimators.base import Estimator, Traits, finite_scores
 from refml.estimators.inputs import Array, Samples
 from refml.estimators.inputs.cells import as_typed, fraction
 from refml.estimators.inputs.costs import row_costs
@@ -73,20 +73,17 @@ class SupportVectorEstimator(Estimator[SupportVectorModel]):
             tasks.append(Task(kernel, points, list(map(convert, y)), costs))
         return tasks
 
-    def decisions(self, X: object) -> list[list[Real]]:
+    def evidence(self, X: Samples) -> list[list[Real]]:
         """f(x) of every machine, for each row of X."""
-        model, samples = self.fitted.model, self.query(X)
-        queries = kernel_points(model.kernel, samples, model.exact)
+        model = self.fitted.model
+        queries = kernel_points(model.kernel, X, model.exact)
         f = partial(decisions, model.kernel, model.points, model.machines)
-        return list(map(f, queries)) if model.exact else finite_scores(f, queries, samples)
+        return list(map(f, queries)) if model.exact else finite_scores(f, queries, X)
 
     @property
-    def takes_exact_values(self) -> bool:
-        return self.exact is True
-
-    @property
-    def is_pairwise(self) -> bool:
-        return isinstance(self.kernel, PrecomputedKernel) or self.kernel == "precomputed"
+    def traits(self) -> Traits:
+        is_pairwise = isinstance(self.kernel, PrecomputedKernel) or self.kernel == "precomputed"
+        return Traits(takes_exact_values=self.exact is True, is_pairwise=is_pairwise)
 
     @property
     def kernel_(self) -> Kernel:
@@ -111,9 +108,9 @@ class SupportVectorEstimator(Estimator[SupportVectorModel]):
     @property
     def coef_(self) -> list[Real] | list[list[Real]] | Array:
         """w, for the linear kernel; with more than two classes, a row for each machine."""
-        if not (W := self.fitted.model.weights()):
+        if not (rows := self.fitted.model.coefficients):
             raise AttributeError("only a fit with the linear kernel has a coef_")
-        return self.fitted.rows_or_row(W)
+        return self.fitted.rows_or_row(row[:-1] for row in rows)
 
     @property
     def intercept_(self) -> Real | list[Real] | Array:

@@ -51,4 +51,4 @@ class SVR(SupportVectorEstimator):
         return gather(tasks[-1].kernel, tasks[-1].points, [(rows, machine)], None, kernel_psd)
 
     def predictions(self, X: Samples) -> list[Real]:
-        return [f for (f,) in self.decisions(X)]
+        return [f for (f,) in self.evidence(X)]

@@ -1,11 +1,10 @@
 """Decision trees: ID3 and C4.5."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import cast
 
 from refml.errors import InputError
-from refml.estimators.base import Learning
+from refml.estimators.base import Learning, Traits
 from refml.estimators.classifier import ProbabilityClassifier
 from refml.estimators.inputs import Column, Label, Samples, Target, Weights
 from refml.estimators.inputs.cells import is_missing
@@ -33,18 +32,13 @@ class TreeClassifier(ProbabilityClassifier[TreeModel]):
     """What a fitted tree can do, whichever way it was grown."""
 
     model_type = TreeModel
-    takes_missing_values = True
+    traits = Traits(takes_missing_values=True)
 
-    def predictions(self, X: Samples) -> list[Label]:
-        """The most probable class of each row, without keeping all their probabilities."""
-        model = self.fitted.model
-        return list(map(model.label, model.probabilities(X)))
+    def evidence(self, X: Samples) -> Iterator[Vector]:
+        return self.fitted.model.probabilities(X)
 
-    def labels(self, evidence: Sequence[Vector]) -> list[Label]:
-        return list(map(self.fitted.model.label, cast("list[list[float]]", evidence)))
-
-    def probabilities(self, X: Samples) -> list[list[float]]:
-        return list(self.fitted.model.probabilities(X))
+    def label(self, f: Vector) -> Label:
+        return self.fitted.model.label(self.probabilities(f))
 
     def to_text(self) -> str:
         """The tree, indented. A leaf shows its class and (weight/weight of other classes)."""
@@ -60,7 +54,7 @@ class TreeClassifier(ProbabilityClassifier[TreeModel]):
 
     def get_depth(self) -> int:
         """The number of tests on the longest path."""
-        return max((branch.depth + 1 for branch in branches(self.fitted.model)), default=0)
+        return max((branch.depth + 1 for branch in branches(self.fitted)), default=0)
 
     def get_n_leaves(self) -> int:
         """The number of leaves, the empty ones included."""

@@ -1,11 +1,11 @@
-"""Classes for the machines that tell two apart: their weights, their contests and the vote."""
+"""Classes for the machines that tell two apart: their contests, and the vote."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from refml.estimators.base import M
 from refml.estimators.classifier import DecisionClassifier
-from refml.estimators.inputs import Label, Samples
+from refml.estimators.inputs import Label
 from refml.estimators.inputs.targets import weighted_classes
 from refml.numerics.svm.one_against_one import Contest, class_scores, contests, votes
 from refml.textbook.knn import winner
@@ -13,24 +13,15 @@ from refml.textbook.matrix import Real, Vector
 
 
 class VotingClassifier(DecisionClassifier[M]):
-    """Predictions from one decision value for each pair of classes."""
+    """Its evidence is f(x) for each pair of classes."""
 
-    def decisions(self, X: object) -> list[list[Real]]:
-        """f(x) for each pair of classes, for each row of X."""
-        raise NotImplementedError
-
-    def evidence(self, X: Samples) -> Sequence[Vector]:
-        return self.decisions(X)
-
-    def labels(self, evidence: Sequence[Vector]) -> list[Label]:
+    def label(self, f: Vector) -> Label:
         """The class that wins most contests; the earliest of them in a tie."""
         classes = self.fitted.classes
-        return [classes[winner(votes(f, len(classes)))] for f in evidence]
+        return classes[winner(votes(f, len(classes)))]
 
-    def decision_values(self, X: Samples) -> list[Real] | list[list[Real]]:
-        if (k := len(self.fitted.classes)) == 2:
-            return [f for (f,) in self.decisions(X)]
-        return [class_scores(f, k) for f in self.decisions(X)]
+    def scores(self, f: Vector) -> Vector:
+        return class_scores(f, len(self.fitted.classes))
 
 
 def contested(

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import wraps
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, Generic, cast
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, cast
 
 from refml.errors import InputError
-from refml.estimators.base import E, Estimator, Learning, M
-from refml.estimators.classifier import Classifier, Decisions
-from refml.estimators.inference import Figures, Inference, Interval
+from refml.estimators.base import E, Estimator, Learning, M, Traits
+from refml.estimators.classifier import Decisions
 from refml.estimators.inputs import Samples, Target
 from refml.estimators.inputs.arrays import Array, PerRow, per_row
 from refml.estimators.inputs.protocols import Column, Inputs, Label, MaybeNone, Rows, Weights
@@ -17,6 +16,14 @@ from refml.estimators.models import Certificate
 from refml.estimators.models.wrappers import WrapperModel
 from refml.parameters import shown
 from refml.textbook.matrix import Real
+
+if TYPE_CHECKING:
+    from refml.estimators.inference import Figures, Inference, Intervals
+
+
+def _inner(name: str) -> Any:
+    """An attribute that is the fitted inner estimator's, if it has one."""
+    return property(attrgetter(f"estimator_.{name}"))
 
 
 @dataclass(eq=False)
@@ -36,6 +43,9 @@ class Wrapper(Estimator[M], Generic[M, E]):
     def transformed(self, X: object) -> Samples:
         """The rows of X as the inner estimator takes them, with all that is known about them."""
         return self.prepared(replace(self.query(X), columns=self.fitted.columns))
+
+    def unwrapped(self, X: object) -> tuple[Estimator, Samples]:
+        return self.estimator_.unwrapped(self.transformed(X))
 
     @per_row
     def transform(self, X: Inputs) -> Sequence[Sequence[object]] | Array:
@@ -58,7 +68,7 @@ class Wrapper(Estimator[M], Generic[M, E]):
         def fit(self):
             """It offers `sample_weight` only if the estimator inside takes one."""
             fit = super().fit
-            takes_weights = getattr(self.estimator, "takes_weights", True)
+            takes_weights = not isinstance(self.estimator, Estimator) or self.traits.takes_weights
             return fit if takes_weights else lambda X, y, *more, **named: fit(X, y, *more, **named)
 
     def fit_inner(self, X: Samples, y: Target, weights: Weights) -> Learning[Estimator]:
@@ -92,49 +102,26 @@ class Wrapper(Estimator[M], Generic[M, E]):
         """The fitted inner estimator. Its coefficients refer to the transformed columns."""
         return cast("E", cast("WrapperModel", self.fitted.model).estimator)
 
-    @property
-    def classes_(self) -> list[Label] | Array:
-        return cast("Classifier", self.estimator_).classes_
+    classes_: ClassVar[list[Label] | Array] = _inner("classes_")
+    certificate_: ClassVar[Certificate | MaybeNone] = _inner("certificate_")
+    p_values_: ClassVar["Figures | list[Figures] | Array"] = _inner("p_values_")
+    intercept_p_value_: ClassVar["float | Figures | Array | None"] = _inner("intercept_p_value_")
 
-    @property
-    def certificate_(self) -> Certificate | MaybeNone:
-        return attrgetter("certificate_")(self.estimator_)
-
-    # Like the inner estimator's coefficients, these three refer to the transformed columns.
-
-    @property
-    def p_values_(self) -> Figures | list[Figures] | Array:
-        return cast("Inference", self.estimator_).p_values_
-
-    @property
-    def intercept_p_value_(self) -> float | Figures | Array | None:
-        return cast("Inference", self.estimator_).intercept_p_value_
-
-    def confidence_intervals(
-        self, level: float = 0.95
-    ) -> list[Interval] | list[list[Interval]] | Array:
+    def confidence_intervals(self, level: float = 0.95) -> "Intervals":
         """Those of `estimator_`, whose coefficients refer to the transformed columns."""
-        return cast("Inference", self.estimator_).confidence_intervals(level)
+        return cast("Inference[Any]", self.estimator_).confidence_intervals(level)
 
     @property
     def is_classifier(self) -> bool:
-        return require_estimator(self.estimator).is_classifier
+        return self.innermost.is_classifier
 
     @property
-    def takes_exact_values(self) -> bool:
-        return require_estimator(self.estimator).takes_exact_values
-
-    @property
-    def takes_weights(self) -> bool:
-        return require_estimator(self.estimator).takes_weights
+    def traits(self) -> Traits:
+        return self.innermost.traits._replace(takes_missing_values=False)
 
     @property
     def innermost(self) -> Estimator:
         return require_estimator(self.estimator).innermost
-
-    @property
-    def is_pairwise(self) -> bool:
-        return require_estimator(self.estimator).is_pairwise
 
 
 def require_estimator(estimator: object) -> Estimator:

@@ -9,7 +9,7 @@ from refml.porting.outcomes import Conformance, Failure, Outcome, RunOptions
 from refml.porting.session import Session
 from refml.porting.shrinking import shrink
 from refml.porting.vectors import Case, CaseName
-from refml.tally import counted
+from refml.tally import tallied
 
 SHRUNK_OF_A_KIND = 2  # later failures in the same field of an operation mostly have the same cause
 
@@ -18,7 +18,7 @@ def conform(options: RunOptions, choose: Callable[[list[str]], Iterable[CaseName
     """Start the port, and put to it the cases that are chosen for the operations that it lists."""
     with Session(options) as session:
         names = list(choose(session.operations))
-        outcomes = [session.ask(name) for name in counted("case", names, len(names))]
+        outcomes = [session.ask(name) for name in tallied("case", names, len(names))]
     seen: Counter[tuple[str, str | None]] = Counter()
     for k, outcome in enumerate(outcomes):
         if outcome.failure and outcome.case.group == "generated" and options.shrink_time:

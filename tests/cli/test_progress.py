@@ -44,7 +44,7 @@ def terminal():
 def test_the_line_moves_and_makes_way_for_notes_and_results(terminal):
     stream, read_until = terminal
     with redirect_stdout(stream), redirect_stderr(stream), progress.shown("fit"):
-        for _ in tally.counted("row", "a", 2000):
+        for _ in tally.tallied("row", "a", 2000):
             read_until(r"\rfit: \d+ s, row 1 of 2,000\x1b\[K")
         note("take care")
         assert read_until("take care").endswith(f"{WIPE}refml: take care")

@@ -41,7 +41,7 @@ def test_every_kind_of_every_model(name, hasty):
     model = getattr(refml, name)()
     if name == "LogisticRegression":
         model.alpha = 1
-    if not model.takes_missing_values:
+    if not model.traits.takes_missing_values:
         model = OneHot(refml.Standardized(model))
     model.fit(X, Y)
     for kind in kinds_for(model):

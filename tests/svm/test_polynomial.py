@@ -64,7 +64,7 @@ def between(X):
 def test_unscaled_columns_give_the_exact_answer(kind, X, y):
     y = y if kind is SVR else [i % 3 == 0 for i in range(len(y))]
     model, exact = (kind(kernel="poly", exact=exact).fit(X, y) for exact in (False, True))
-    f, right = ([f for (f,) in m.decisions(X + between(X))] for m in (model, exact))
+    f, right = ([f for (f,) in m.evidence(m.query(X + between(X)))] for m in (model, exact))
     assert f == pytest.approx(right, abs=1e-7 * (max(right) - min(right)))
     assert audit(model, X, y).ok
 

@@ -88,7 +88,7 @@ def test_named_gammas(gamma, value):
 
 def test_vote_tie():
     case, model = hard_case("svm-ovo-vote-tie", exact=True)
-    assert model.decisions(case["query"]) == [[F(1, 4), -F(1, 3), 1]]
+    assert model.evidence(model.query(case["query"])) == [[F(1, 4), -F(1, 3), 1]]
     assert model.predict(case["query"]) == case["by_our_conventions"]["predict"]
     # One vote each, and leads of 1/12, −3/4 and 2/3.
     assert model.decision_function(case["query"]) == [[1 + F(1, 39), 1 - F(1, 7), 1 + F(2, 15)]]
@@ -124,7 +124,7 @@ def test_given_kernels_equal_the_built_in(monkeypatch):
         (SVC(kernel="precomputed").fit(K, y), K),
         (SVC(kernel=lambda x, z: kernel(x, z)).fit(X, y), X),
     ]
-    assert len({str(model.decisions(rows)) for model, rows in models}) == 1
+    assert len({str(model.evidence(model.query(rows))) for model, rows in models}) == 1
     assert [m.certificate_.kernel_psd for m, _ in models] == ["by theorem", "tested", "tested"]
     monkeypatch.setattr(psd, "FULL_TEST_ROWS", 20)
     monkeypatch.setattr(psd, "SPOT_CHECK_ROWS", 10)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from math import inf
-from typing import assert_never
+from typing import assert_never, cast
 
 from refml.auditing.checks import none_of, same_data
 from refml.auditing.claim import Mismatch, Reading
@@ -39,6 +39,7 @@ from refml.estimators.models.wrappers import OneHotModel, StandardizedModel
 from refml.estimators.primal_svc import PrimalSVC
 from refml.estimators.svc import SVC
 from refml.estimators.trees import C45Classifier
+from refml.estimators.wrapper import Wrapper
 from refml.numerics.kernels.kernel import PrecomputedKernel
 from refml.numerics.kernels.vectors import LinearKernel
 from refml.numerics.optimality import nearest, splits
@@ -81,7 +82,7 @@ def _read(estimator: Estimator, data: Data, options: Options) -> Reading:
         options.allow_only()
     match model:
         case StandardizedModel() | OneHotModel():
-            return _wrapper(estimator, model, data, options)
+            return _wrapper(cast("Wrapper", estimator), model, data, options)
         case SupportVectorModel():
             return _support_vectors(model, params, data)
         case PrimalModel():
@@ -232,7 +233,7 @@ def _id3(model: TreeModel, params: Params, data: Data) -> Reading:
 
 
 def _wrapper(
-    wrapper: Estimator, model: StandardizedModel | OneHotModel, data: Data, options: Options
+    wrapper: Wrapper, model: StandardizedModel | OneHotModel, data: Data, options: Options
 ) -> Reading:
     inner = replace(data, X=wrapper.transformed(data.X))
     for j, column in enumerate(zip(*data.X)):

@@ -2,17 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
 from refml.cli.reports.section import Section
 from refml.estimators.base import Estimator, Fitted
 from refml.estimators.inference import Inference, UndefinedError
+from refml.estimators.models.linear import LinearModel, LogisticModel
 from refml.numerics.inference.coefficients import odds_ratio, statistic
+from refml.numerics.linalg.dependence import Dependence
 from refml.text import Block, Grid, Heading, Verbatim, figure
-
-if TYPE_CHECKING:
-    from refml.estimators.models.linear import LinearModel, LogisticModel
-    from refml.numerics.linalg.dependence import Dependence
 
 # A figure for each coefficient and then the intercept, in a row for each class.
 Rows: TypeAlias = Sequence[Sequence[object]]
@@ -52,7 +50,7 @@ INTERCEPT_KEYS = {
 }
 
 
-def describe(estimator: Estimator, model: "LinearModel | LogisticModel") -> Section:
+def describe(estimator: Estimator, model: LinearModel | LogisticModel) -> Section:
     fitted, classes, proof = estimator.fitted, estimator.fitted.classes, model.certificate
     assert proof, "a fresh fit has its certificate"
     columns, absent = _by_coefficient(estimator, model)
@@ -67,7 +65,7 @@ def describe(estimator: Estimator, model: "LinearModel | LogisticModel") -> Sect
         try:
             statistics[key] = getattr(estimator, f"{key}_")
         except UndefinedError as error:
-            absent[key] = error.reason
+            absent[key] = error.args[0]
 
     titles = [f"score of {label}" for label in classes]
     if len(classes) <= 2:
@@ -94,23 +92,18 @@ def describe(estimator: Estimator, model: "LinearModel | LogisticModel") -> Sect
 
 
 def _by_coefficient(
-    estimator: Estimator, model: "LinearModel | LogisticModel"
+    estimator: Estimator, model: LinearModel | LogisticModel
 ) -> tuple[dict[str, Rows], dict[str, str]]:
     """The figures that the fit has, and why it lacks the others."""
-    columns: dict[str, Rows]
-    if model.kind == "logistic":
-        columns = {"coef": model.coefficients, "standard_errors": model.standard_errors}
-    else:
-        spread = model.uncertainty
-        errors = [(*spread.standard_errors, spread.intercept_standard_error)]
-        columns = {"coef": [(*model.w, model.b)], "standard_errors": errors}
+    columns: dict[str, Rows] = {"coef": model.coefficients}
     if not isinstance(estimator, Inference):
-        return {"coef": columns["coef"]}, {}
+        return columns, {}
+    columns["standard_errors"] = model.standard_errors
     try:
         columns["test_statistics"] = estimator.for_each(statistic)
     except UndefinedError as error:
         keys = ("test_statistics", "p_values", "confidence_intervals")
-        return columns, dict.fromkeys(keys, error.reason)
+        return columns, dict.fromkeys(keys, error.args[0])
     columns["p_values"] = estimator.p_values()
     columns["confidence_intervals"] = estimator.intervals(LEVEL)
     if model.kind == "logistic":
@@ -160,7 +153,7 @@ def _sentences(statistics: Mapping[str, object], absent: Mapping[str, str]) -> l
     return [Verbatim("\n".join(lines))]
 
 
-def _equation(each: "Dependence", columns: Sequence[str]) -> str:
+def _equation(each: Dependence, columns: Sequence[str]) -> str:
     terms = [f"{figure(c)} × {columns[j]}" for j, c in zip(each.on, each.coefficients) if c]
     if each.intercept or not terms:
         terms.append(figure(each.intercept))

@@ -35,9 +35,9 @@ def describe(fitted: Fitted, model: "SupportVectorModel | PrimalModel") -> Secti
     by_violation = sorted(range(len(proofs)), key=lambda m: -proofs[m].violation)
     shown = sorted(by_violation[:MOST_MACHINES_SHOWN])
     blocks: list[Block] = [summary]
-    if W := model.weights():
-        values["coef"] = fitted.rows_or_row(W)
-        planes = zip([*fitted.names, "intercept"], *([*W[m], machines[m].b] for m in shown))
+    if V := model.coefficients:
+        values["coef"] = fitted.rows_or_row(v[:-1] for v in V)
+        planes = zip([*fitted.names, "intercept"], *(V[m] for m in shown))
         blocks.append(Grid(["coefficient", *(names[m] for m in shown)], list(planes)))
     measures = [_measures(proofs[m]) for m in shown]
     rows = [[name, *(each[name] for each in measures)] for name in measures[0]]

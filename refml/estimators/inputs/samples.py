@@ -10,7 +10,7 @@ from typing import Any
 from refml.errors import InputError
 from refml.estimators.inputs.arrays import is_array
 from refml.estimators.inputs.cells import all_finite, fraction, number_fault
-from refml.estimators.inputs.frames import read_frame, read_rows
+from refml.estimators.inputs.frames import Names, read_frame, read_rows
 from refml.estimators.inputs.protocols import Label
 from refml.numerics.linalg.rounding import Rounding, of_columns
 from refml.parameters import shown
@@ -78,6 +78,15 @@ class Samples(Sequence[Any]):
             categories={k: declared[j] for k, j in enumerate(chosen) if j in declared},
             find_roundings=None,
         )
+
+    def matching(self, columns: Names, width: int | None, whose: str) -> "Samples":
+        """With the columns of some earlier samples: by label if both have labels."""
+        if columns and self.columns and self.columns != columns:
+            return self.select(columns)
+        if self.width != width:
+            have, need = (f"{n} columns" if n else "strings" for n in (self.width, width))
+            raise InputError(f"X has {have}, but {whose} {need}")
+        return self
 
     def floats(self) -> list[tuple[float, ...]]:
         """The rows as floats."""

@@ -11,7 +11,7 @@ from refml.numerics.linalg.dependence import Dependence
 from refml.numerics.optimality.gradient import GradientCertificate
 from refml.numerics.optimality.normal_equations import NormalCertificate
 from refml.numerics.regression.least_squares_statistics import Uncertainty
-from refml.textbook.matrix import Real
+from refml.textbook.matrix import Real, Vector
 
 
 @dataclass(frozen=True)
@@ -84,6 +84,15 @@ class LinearModel:
         "uncertainty": optional(UNCERTAINTY),
         "certificate": maybe(CERTIFICATE),
     }
+
+    @property
+    def coefficients(self) -> list[Vector]:
+        """One row, as a logistic model of two classes has."""
+        return [(*self.w, self.b)]
+
+    @property
+    def standard_errors(self) -> list[tuple[float | None, ...]]:
+        return [(*self.uncertainty.standard_errors, self.uncertainty.intercept_standard_error)]
 
     def rules(self, width: int | None, is_classifier: bool) -> Rules:
         sound = are_numbers(self.w, width) and are_numbers([self.b], 1)

@@ -69,10 +69,11 @@ class SupportVectorModel:
         zero = same_kind(self.machines[0].b, 0)
         return [[beta.get(p, zero) for p in range(len(self.rows))] for beta in by_position]
 
-    def weights(self) -> list[Vector]:
-        """Each machine's w, if the kernel is linear."""
+    @property
+    def coefficients(self) -> list[Vector]:
+        """Each machine's w and then its b, if the kernel is linear."""
         is_linear = isinstance(self.kernel, LinearKernel)
-        return [m.w for m in self.machines if is_linear and m.w is not None]
+        return [(*m.w, m.b) for m in self.machines if is_linear and m.w is not None]
 
     def rules(self, width: int | None, is_classifier: bool) -> Rules:
         yield from machine_rules([m.b for m in self.machines], self.classes or (), is_classifier)

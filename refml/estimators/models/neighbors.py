@@ -3,13 +3,20 @@
 import sys
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar, Literal, TypeAlias
+from typing import ClassVar, Literal, TypeAlias, cast
 
 from refml.estimators.inputs import Label
 from refml.estimators.models.rules import Rules, are_numbers, distinct_classes
 from refml.forms import FLOAT, LABEL, NUMBER, WHOLE, one_of, tuple_of
 from refml.numerics.fast import kd_tree
 from refml.numerics.fast.manhattan_screen import ManhattanScreen
+from refml.numerics.neighbors.prediction import (
+    class_proportions,
+    neighbor_weights,
+    weighted_average,
+)
+from refml.numerics.neighbors.sharing import Found
+from refml.textbook.matrix import Vector
 
 Weighting: TypeAlias = Literal["uniform", "distance"]
 Search: TypeAlias = Literal["kd_tree", "brute"]
@@ -47,6 +54,20 @@ class NeighborsModel:
     def screen(self) -> ManhattanScreen:
         """For brute force with p = 1; built as the tree is."""
         return ManhattanScreen(self.points)
+
+    def weighed(self, found: Found) -> tuple[list[float], list[float]]:
+        """The targets of one query's neighbours, and their weights."""
+        distances, rows = found
+        u = neighbor_weights(distances, self.weights == "distance")
+        return [self.targets[i] for i in rows], u
+
+    def shares(self, found: Found) -> Vector:
+        """The share of their vote that each class gets."""
+        y, u = self.weighed(found)
+        return class_proportions(cast("list[int]", y), u, len(self.classes))
+
+    def mean(self, found: Found) -> float:
+        return weighted_average(*self.weighed(found))
 
     def rules(self, width: int | None, is_classifier: bool) -> Rules:
         n = len(self.points)

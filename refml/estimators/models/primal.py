@@ -22,8 +22,9 @@ class PrimalModel:
 
     schema: ClassVar = {"planes": list_of(PLANE), "classes": list_of(LABEL)}
 
-    def weights(self) -> list[Vector]:
-        return [plane.w for plane in self.planes]
+    @property
+    def coefficients(self) -> list[Vector]:
+        return [(*plane.w, plane.b) for plane in self.planes]
 
     def rules(self, width: int | None, is_classifier: bool) -> Rules:
         yield from machine_rules([plane.b for plane in self.planes], self.classes, is_classifier)

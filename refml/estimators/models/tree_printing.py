@@ -14,88 +14,84 @@ KEYWORDS = {"if", "and", "then"}
 
 
 class Branch(NamedTuple):
-    """The way from a test to one of its children."""
+    """The way from a test to one of its children, in words."""
 
     parent: int
     position: int  # among the parent's branches
     child: int
     depth: int  # of the parent
+    test: str  # the column
+    outcome: str  # what its value must be
+    verdict: str  # empty unless the child is a leaf
 
 
 def as_text(fitted: Fitted[TreeModel]) -> str:
     """A line for each branch, indented by depth."""
-    nodes, lines = fitted.model.nodes, []
-    for branch in branches(fitted.model):
-        parent, child = nodes[branch.parent], nodes[branch.child]
-        line = f"{'|   ' * branch.depth}{tested(fitted, parent)} {outcome(fitted, branch)}"
-        lines.append(line if child.children else f"{line}: {verdict(fitted, child, parent)}")
-    return "\n".join(lines) or verdict(fitted, nodes[0], nodes[0])
+    lines = (
+        f"{'|   ' * b.depth}{b.test} {b.outcome}{b.verdict and ': '}{b.verdict}"
+        for b in branches(fitted)
+    )
+    return "\n".join(lines) or _verdict(fitted.model, 0, 0)
 
 
 def as_rules(fitted: Fitted[TreeModel]) -> str:
     """A rule for each leaf, with only the tightest bounds on each column."""
-    nodes, rules = fitted.model.nodes, []
-    target = quoted(fitted.target or "class")
-    conditions: dict[int, dict[tuple[int | None, int], str]] = {0: {}}
-    for branch in branches(fitted.model):
-        parent, child = nodes[branch.parent], nodes[branch.child]
-        last = branch.child == parent.children[-1]
-        so_far = conditions.pop(branch.parent) if last else conditions[branch.parent]
+    target, rules = quoted(fitted.target or "class"), []
+    met: list[dict[tuple[str, int], str]] = [{}]  # on the way to each depth
+    for b in branches(fitted):
         # A later bound on the same side of a column replaces the earlier, which it implies.
-        side = parent.column, branch.position
-        met = so_far | {side: f"{tested(fitted, parent)} {outcome(fitted, branch)}"}
-        if child.children:
-            conditions[branch.child] = met
-        else:
-            then = f"{target} = {verdict(fitted, child, parent)}"
-            rules.append(f"if {' and '.join(met.values())} then {then}")
-    return "\n".join(rules) or f"{target} = {verdict(fitted, nodes[0], nodes[0])}"
+        met[b.depth + 1 :] = [met[b.depth] | {(b.test, b.position): f"{b.test} {b.outcome}"}]
+        if b.verdict:
+            rules.append(f"if {' and '.join(met[-1].values())} then {target} = {b.verdict}")
+    return "\n".join(rules) or f"{target} = {_verdict(fitted.model, 0, 0)}"
 
 
 def as_dot(fitted: Fitted[TreeModel]) -> str:
     """A Graphviz graph whose nodes have the numbers that they have in the model."""
-    nodes = fitted.model.nodes
 
-    def statement(i: int, parent: Node) -> str:
-        if nodes[i].children:
-            return f"  {i} [label={dot_string(tested(fitted, nodes[i]))}];"
-        return f"  {i} [label={dot_string(verdict(fitted, nodes[i], parent))}, shape=box];"
+    def node(i: int, verdict: str) -> str:
+        label = dot_string(verdict or _tested(fitted, i))
+        return f"  {i} [label={label}{verdict and ', shape=box'}];"
 
-    lines = ["digraph tree {", "  ordering=out;", statement(0, nodes[0])]
-    for branch in branches(fitted.model):
-        label = dot_string(outcome(fitted, branch))
-        lines.append(statement(branch.child, nodes[branch.parent]))
-        lines.append(f"  {branch.parent} -> {branch.child} [label={label}];")
+    lines = ["digraph tree {", "  ordering=out;", node(0, _verdict(fitted.model, 0, 0))]
+    for b in branches(fitted):
+        edge = f"  {b.parent} -> {b.child} [label={dot_string(b.outcome)}];"
+        lines += node(b.child, b.verdict), edge
     return "\n".join([*lines, "}"])
 
 
-def branches(model: TreeModel) -> Iterator[Branch]:
+def branches(fitted: Fitted[TreeModel]) -> Iterator[Branch]:
     """Every branch, in reading order."""
-    leading_to: dict[int, Branch] = {}
-    for i, node in enumerate(model.nodes):
-        depth = 0
-        if i:
-            yield (branch := leading_to.pop(i))
-            depth = branch.depth + 1
-        leading_to |= {c: Branch(i, k, c, depth) for k, c in enumerate(node.children)}
+
+    def below(i: int, depth: int) -> list[Branch]:
+        model = fitted.model
+        return [
+            Branch(i, k, c, depth, _tested(fitted, i), _outcome(model, i, k), _verdict(model, c, i))
+            for k, c in enumerate(model.nodes[i].children)
+        ]
+
+    pending = below(0, 0)[::-1]
+    while pending:
+        yield (branch := pending.pop())
+        pending += below(branch.child, branch.depth + 1)[::-1]
 
 
-def tested(fitted: Fitted[TreeModel], node: Node) -> str:
-    """The name of the column that a node tests."""
-    return quoted(fitted.names[node.column or 0])
+def _tested(fitted: Fitted[TreeModel], i: int) -> str:
+    return quoted(fitted.names[fitted.model.nodes[i].column or 0])
 
 
-def outcome(fitted: Fitted[TreeModel], branch: Branch) -> str:
-    """What a value must be to take a branch. A threshold is given to its last digit."""
-    node = fitted.model.nodes[branch.parent]
-    if values := fitted.model.categories[node.column or 0]:
-        return f"= {quoted(values[branch.position])}"
-    return f"{'>' if branch.position else '<='} {repr(node.threshold).removesuffix('.0')}"
+def _outcome(model: TreeModel, i: int, position: int) -> str:
+    """A threshold is given to its last digit."""
+    if values := model.categories[model.nodes[i].column or 0]:
+        return f"= {quoted(values[position])}"
+    return f"{'>' if position else '<='} {repr(model.nodes[i].threshold).removesuffix('.0')}"
 
 
-def verdict(fitted: Fitted[TreeModel], leaf: Node, parent: Node) -> str:
+def _verdict(model: TreeModel, i: int, parent: int) -> str:
     """A leaf's class, then its weight and, if any, the part of that in other classes."""
-    label, wrong = leaf_class(fitted.model, leaf, parent), errors(leaf.weights)
+    if (leaf := model.nodes[i]).children:
+        return ""
+    label, wrong = leaf_class(model, leaf, model.nodes[parent]), errors(leaf.weights)
     return f"{quoted(label)} ({amount(leaf.weight)}{'/' + amount(wrong) if wrong else ''})"
 
 

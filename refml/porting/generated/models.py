@@ -82,7 +82,7 @@ def predict(dice: Dice) -> JsonObject:
     names = dice.pick(range(20), range(-7, 99, 5), [f"class {k}" for k in range(20)])
     y = [names[k] for k in labels] if model.is_classifier else dice.targets(Z[:n])
 
-    is_tree, is_scaled = model.takes_missing_values, dice.chance(0.3)
+    is_tree, is_scaled = model.traits.takes_missing_values, dice.chance(0.3)
     units = dice.units(d, common=6, mixed=4, offsets=(2000, TIMESTAMP))
     rows: Sequence[Sequence[Json]] = units(Z) if is_tree or is_scaled else Z
     if is_scaled and not is_tree:

@@ -88,14 +88,13 @@ def least_squares(problem: Regression, queries: list[list[Real]]) -> Output:
     # The operation states that every column carries a double's rounding, fractions included.
     X = Samples(problem.X, find_roundings=lambda _: [DOUBLE] * len(problem.X[0]))
     model = ridge.fit(X, problem.y, problem.weights).fitted.model
-    errors = model.uncertainty
     return {
         "dependences": list(map(vars, model.certificate.dependences if model.certificate else ())),
         "w": model.w,
         "b": model.b,
         "r_squared": model.r_squared,
-        "residual_deviation": errors.residual_deviation,
-        "standard_errors": [*errors.standard_errors, errors.intercept_standard_error],
+        "residual_deviation": model.uncertainty.residual_deviation,
+        "standard_errors": model.standard_errors[0],
         "predictions": at_each(queries, ridge.predict),
     }
 

@@ -76,10 +76,7 @@ def features(degree: int, gamma: float, coef0: float, x: Numbers) -> Output:
 
 
 def gamma(X: Rows, weights: Numbers) -> Output:
-    return {
-        "default": default_gamma(Matrix(X), weights),
-        "scale": scale_gamma(Matrix(X)),
-    }
+    return {"default": default_gamma(Matrix(X), weights), "scale": scale_gamma(Matrix(X))}
 
 
 def expansion(kernel: Kernel, f: Expansion, g: Expansion, a: float, queries: Points) -> Output:
@@ -94,7 +91,7 @@ def svm(problem: Problem, queries: Points) -> Output:
     beta, proof = dict(zip(fit.support_, fit.dual_coef_)), fit.certificates_[0]
     return {
         "beta": [beta.get(i, 0.0) for i in range(len(problem.X))],
-        "w": next(iter(fit.fitted.model.weights()), None),
+        "w": next((row[:-1] for row in fit.fitted.model.coefficients), None),
         "b": fit.fitted.model.machines[0].b,
         "intercept_interval": proof.intercept_interval,
         "decisions": at_each(
@@ -107,7 +104,7 @@ def svm(problem: Problem, queries: Points) -> Output:
 def one_against_one(kernel: Kernel, X: Points, y: list[int], C: float, queries: Points) -> Output:
     fit = SVC(C, kernel).fit(X, y)
     return {
-        "decisions": at_each(queries, fit.decisions),
+        "decisions": at_each(queries, lambda X: fit.evidence(fit.query(X))),
         "scores": at_each(queries, fit.decision_function),
         "predictions": at_each(queries, fit.predict),
     }

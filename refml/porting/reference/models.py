@@ -1,28 +1,28 @@
 """Chapter 14: predicting from a model file."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from fractions import Fraction
 
+from refml.estimators.catalogue import layers
 from refml.estimators.classifier import ProbabilityClassifier
+from refml.estimators.inputs import Samples
 from refml.estimators.voting import VotingClassifier
-from refml.estimators.wrapper import Wrapper
 from refml.formats.models import from_text
 from refml.porting.reference.shared import at_each
 from refml.porting.values import Computed, JsonObject, Output
 
 
 def predict(model: JsonObject, queries: list[list[float | str | bool | None] | str]) -> Output:
-    inner, _ = from_text(json.dumps(model))
-    rows: Sequence[Sequence[object]] = queries
-    while isinstance(inner, Wrapper):
-        rows, inner = rows and inner.transform(rows), inner.estimator_
+    estimator, _ = from_text(json.dumps(model))
+    inner = layers(estimator)[-1]
+    X = estimator.unwrapped(queries)[1] if queries else Samples([])
     output: Output = {"decisions": None, "probabilities": None}
     if isinstance(inner, VotingClassifier):
-        output["decisions"] = _rounded(at_each(rows, inner.decisions))
+        output["decisions"] = _rounded(list(inner.evidence(X)) if X else [])
     if isinstance(inner, ProbabilityClassifier):
-        output["probabilities"] = at_each(rows, inner.predict_proba)
-    return output | {"predictions": _rounded(at_each(rows, inner.predict))}
+        output["probabilities"] = at_each(X, inner.predict_proba)
+    return output | {"predictions": _rounded(at_each(X, inner.predict))}
 
 
 def _rounded(value: Computed) -> Computed:

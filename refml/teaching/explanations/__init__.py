@@ -10,7 +10,7 @@ from typing import Literal, assert_never
 
 from refml.errors import InputError, SeparationError
 from refml.estimators.base import Estimator
-from refml.estimators.catalogue import layers
+from refml.estimators.catalogue import layers as layers
 from refml.estimators.inputs.kernel_points import kernel_points
 from refml.estimators.inputs.kernels import in_numbers
 from refml.estimators.inputs.protocols import Column, Inputs
@@ -20,6 +20,7 @@ from refml.estimators.kd_tree import KDTree
 from refml.estimators.logistic import LogisticRegression
 from refml.estimators.matrix import Matrix
 from refml.estimators.neighbors import KNeighbors
+from refml.estimators.wrapper import Wrapper
 from refml.numerics.kernels.kernel import Kernel
 from refml.parameters import flag, number, shown, whole
 from refml.teaching.explanations import (
@@ -135,10 +136,11 @@ def _fit(
         if query is None or not isinstance(estimator.innermost, KNeighbors)
         else estimator.query([query])
     )
-    *wrappers, inner = layers(estimator)
-    for wrapper in wrappers:
-        X, q = wrapper.transformed(X), q and wrapper.transformed(q)
-        if (model := wrapper.fitted.model).kind == "standardized":
+    inner = estimator
+    while isinstance(inner, Wrapper):
+        X, q = inner.transformed(X), q and inner.transformed(q)
+        model, inner = inner.fitted.model, inner.estimator_
+        if model.kind == "standardized":
             page.add("Each column is first standardised [scale-standardize].")
             cells = zip(X.columns or range(len(model.scalings)), model.scalings)
             page.table(["column", "less", "divided by"], ([j, s.centre, s.scale] for j, s in cells))
@@ -170,7 +172,7 @@ def _fit(
         case "tree":
             trees.tree(page, fit, model)
         case "standardized" | "one-hot":
-            pass  # `layers` has taken these off
+            pass  # these have been taken off
         case _:
             assert_never(model)
     return estimator

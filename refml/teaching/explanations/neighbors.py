@@ -55,7 +55,7 @@ def prediction(page: Page, fit: Fit, model: NeighborsModel, query: Samples) -> N
     x, y = [[d] for d in distances], [model.targets[i] for i in rows]  # only the order matters now
     if model.weights == "distance":
         page.beyond("weights by distance")
-        ((_, u),) = estimator.neighborhoods(query)
+        _, u = model.weighed((distances, rows))
         page.state("knn-weights", "the least distance over each row's own", u=u)
     elif model.classes:
         book[knn.classify](x, cast("list[int]", y), [0], k, knn.manhattan)

@@ -5,6 +5,7 @@ from inspect import signature
 
 from refml.errors import InputError
 from refml.estimators.base import Estimator
+from refml.estimators.classifier import ProbabilityClassifier
 from refml.estimators.inputs.protocols import Column, Inputs
 from refml.estimators.kd_tree import KDTree
 from refml.estimators.neighbors import KNeighbors
@@ -105,7 +106,7 @@ def kinds_for(model: Estimator | KDTree | None) -> list[str]:
     has = {
         "tree": isinstance(inner, TreeClassifier),
         "regions": inner.is_classifier,
-        "line": not inner.is_classifier or hasattr(inner, "predict_proba"),
+        "line": not inner.is_classifier or isinstance(inner, ProbabilityClassifier),
         "surface": not inner.is_classifier,
         "kd-tree": isinstance(inner, KNeighbors),
         "convergence": "tol" in inner.get_params(),

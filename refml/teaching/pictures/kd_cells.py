@@ -48,9 +48,10 @@ def kd_cells(
         tree, p, usual_k = found.tree, found.p, found.k
         if subject.inner is not model:
             page.notes.append("The axes are the columns as the tree sees them.")
+            row = row and subject.transformed(row)
         if found.algorithm == "brute":
             page.notes.append("The model itself compares every row, and finds the same neighbours.")
-        columns, row = subject.inner.fitted.columns, row and subject.transformed(row)
+        columns = subject.inner.fitted.columns
     points, names = list(zip(*tree.columns)), column_names(columns, len(tree.columns))
     if tree.root.axis is None:  # one leaf would show nothing
         page.notes.append("So few rows fit in one leaf; this is the textbook's tree and search.")

@@ -98,7 +98,7 @@ def _draw_margins(
 
     def labelling(pixels: Sequence[Pixel]) -> list[int]:
         rows = subject.transformed(view.under(panel, pixels))
-        return list(map(clear_winner, machines.decisions(rows)))
+        return list(map(clear_winner, machines.evidence(rows)))
 
     for k, path in _areas(view, labelling, place).items():
         if k < count:

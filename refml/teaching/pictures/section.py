@@ -134,7 +134,7 @@ def section(
 
 def _require_readable(subject: Subject, X: Samples) -> None:
     """Refuse what the model would refuse, without paying for a prediction where that is dear."""
-    if subject.inner.takes_missing_values:
+    if subject.inner.traits.takes_missing_values:
         subject.predict(X)
     else:
         subject.transformed(X).require_numbers()

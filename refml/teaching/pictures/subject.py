@@ -50,12 +50,10 @@ class Subject:
 
     def transformed(self, X: Samples) -> Samples:
         """The rows as the inner estimator sees them."""
-        for wrapper in layers(self.estimator)[:-1]:
-            X = wrapper.transformed(X)
-        return X
+        return self.estimator.unwrapped(X)[1]
 
     def predict(self, X: Samples) -> Sequence[Label | Real]:
-        return self.inner.predictions(self.inner.query(self.transformed(X)))
+        return self.inner.predictions(self.transformed(X))
 
     def affordable_calls(self) -> int:
         """How many predictions one drawing may ask for: under a second's worth."""
@@ -101,7 +99,7 @@ def has_coordinates(estimator: Estimator) -> bool:
     """False for a fit to strings or to a kernel matrix, which has no axes to be drawn on."""
     if not hasattr(estimator, "fitted_"):
         return True
-    return not (takes_strings(estimator) or layers(estimator)[-1].is_pairwise)
+    return not (takes_strings(estimator) or layers(estimator)[-1].traits.is_pairwise)
 
 
 def description(estimator: Estimator, leaving_out: str = "") -> str:

@@ -1,8 +1,10 @@
 """Cross-validating nearest neighbours: candidates that would find the same rows share a search."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
-from typing import TypeAlias, cast
+from typing import TYPE_CHECKING, TypeAlias, cast
 
 from refml.errors import RefmlError
 from refml.estimators.base import Estimator
@@ -10,6 +12,7 @@ from refml.estimators.inputs import Label, Samples, Target
 from refml.estimators.kd_tree import distances_and_rows
 from refml.estimators.neighbors import KNeighbors, KNeighborsClassifier, KNeighborsRegressor
 from refml.estimators.scoring import Outcome, from_evidence
+from refml.estimators.selection.trial import Trial, mapped
 from refml.estimators.wrapper import Wrapper
 from refml.numerics.fast.fold_neighbors import MOST_ROWS, outside_own_fold
 from refml.numerics.neighbors.distances import lp_distance
@@ -25,41 +28,35 @@ from refml.numerics.selection.folds import pool
 from refml.parameters import Params
 from refml.textbook.cross_validation import training_rows
 
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
 AFTER_SEARCH = ("n_neighbors", "weights")  # the parameters that only choose among what was found
 
-Fold: TypeAlias = Sequence[int]
 Table: TypeAlias = list[list[Outcome]]  # those of each candidate
-FoldMap: TypeAlias = Callable[[Callable[[Fold], Table], Sequence[Fold]], Iterable[Table]]
 
 
 def shared_predictions(
+    trial: Trial,
     variants: Sequence[Estimator],
     settings: Sequence[Params],
-    X: Samples,
-    y: Target,
-    folds: Sequence[Fold],
-    each_fold: FoldMap,
+    executor: "Executor | None",
 ) -> dict[int, list[Outcome]]:
-    """The out-of-fold predictions of the candidates that can share, by their numbers.
+    """The out-of-fold outcomes of the candidates that can share, by their numbers.
 
     Where a fit fails they are left out, so that the plain loop can say which fails first.
     """
-    predictions: dict[int, list[Outcome]] = {}
-    for numbers in _families(variants, settings):
-        family = [variants[c] for c in numbers]
-        try:
+    shared: dict[int, list[Outcome]] = {}
+    with suppress(RefmlError):
+        for numbers in () if trial.is_weighted else _families(variants, settings):
+            family = [variants[c] for c in numbers]
             for variant in family:
                 variant.check_params()
-            if len(folds) == len(X) and not isinstance(family[0], Wrapper):
-                predictions.update(zip(numbers, _leave_one_out(family, X, y)))
-            elif table := _all_folds(family, X, y, folds):
-                predictions.update(zip(numbers, table))
-            else:
-                tables = each_fold(partial(_predict_fold, family, X, y), folds)
-                predictions.update(zip(numbers, (pool(folds, each) for each in zip(*tables))))
-        except RefmlError:
-            break
-    return predictions
+            if not (table := _from_one_fit(family, trial)):
+                tables = mapped(executor, partial(_fold, family, trial), range(len(trial.folds)))
+                table = [pool(trial.folds, each) for each in zip(*tables)]
+            shared.update(zip(numbers, table))
+    return shared
 
 
 def _families(variants: Sequence[Estimator], settings: Sequence[Params]) -> Iterable[list[int]]:
@@ -73,36 +70,28 @@ def _families(variants: Sequence[Estimator], settings: Sequence[Params]) -> Iter
     return families.values()
 
 
-def _predict_fold(family: Sequence[Estimator], X: Samples, y: Target, fold: Fold) -> Table:
-    train, unseen = training_rows(fold, len(X)), X.take(fold)
-    fit = _widest(family).fit(X.take(train), y.take(train))
-    while isinstance(fit, Wrapper):
-        fit, unseen = fit.estimator_, fit.transformed(unseen)
-    found = list(zip(*_knn(fit).neighbors(unseen)))
-    return _outcomes(family, _knn(fit), found, unseen, y.take(fold))
+def _fold(family: Sequence[Estimator], trial: Trial, k: int) -> Table:
+    fit, X, y = trial.fit_without(k, _widest(family))
+    fit, X = fit.unwrapped(X)
+    return _outcomes(family, _knn(fit), _knn(fit).neighbors(X), X, y)
 
 
-def _leave_one_out(family: Sequence[Estimator], X: Samples, y: Target) -> Table:
-    fit = _knn(_widest(family).fit(X, y))
-    found = zip(*fit.neighbors(X, fit.fitted.model.k + 1))
-    return _outcomes(family, fit, [without_row(i, f) for i, f in enumerate(found)], X, y)
-
-
-def _all_folds(
-    family: Sequence[Estimator], X: Samples, y: Target, folds: Sequence[Fold]
-) -> Table | None:
-    """From one fit to all the rows; None where that would be slower, or unlike the folds' fits."""
-    if isinstance(family[0], Wrapper) or len(X) > MOST_ROWS:
+def _from_one_fit(family: Sequence[Estimator], trial: Trial) -> Table | None:
+    """A fit to all the rows serves; None where it would be slower, or unlike the folds' fits."""
+    X, y, folds = trial.X, trial.y, trial.folds
+    if isinstance(family[0], Wrapper) or len(X) > max(MOST_ROWS, len(folds)):
         return None
-    fit = _knn(_widest(family).fit(X, y))
+    fit = _knn(_widest(family).clone().fit(X, y))
     model = fit.fitted.model
+    if len(folds) == len(X):
+        found = [without_row(i, each) for i, each in enumerate(fit.neighbors(X, model.k + 1))]
+        return _outcomes(family, fit, found, X, y)
     trained_on = (y.take(training_rows(fold, len(X))) for fold in folds)
     lacks_a_class = model.classes and any(len(set(t)) < len(model.classes) for t in trained_on)
     if model.algorithm != "brute" or model.p == 1 or lacks_a_class:
         return None
     by_row = dict(outside_own_fold(model.points, folds, model.k, lp_distance(model.p)))
-    found = distances_and_rows([by_row[i] for i in range(len(X))], X)
-    return _outcomes(family, fit, list(zip(*found)), X, y)
+    return _outcomes(family, fit, distances_and_rows([by_row[i] for i in range(len(X))], X), X, y)
 
 
 def _outcomes(
@@ -115,9 +104,10 @@ def _outcomes(
         if votes and knn.weights == "uniform":
             return [with_k(knn.n_neighbors) for with_k in votes]
         nearest = (first(knn.n_neighbors, each) for each in found)
+        model = replace(fit.fitted.model, weights=knn.weights)
         if isinstance(fit, KNeighborsClassifier):
-            return from_evidence(fit, [fit.shares(each, knn.weights) for each in nearest], y)
-        return list(map(Outcome, y.floats(X), (fit.decide(each, knn.weights) for each in nearest)))
+            return from_evidence(fit, map(model.shares, nearest), y)
+        return list(map(Outcome, y.floats(X), map(model.mean, nearest)))
 
     return [outcomes(_knn(variant)) for variant in family]
 
@@ -138,8 +128,7 @@ def _votes(fit: KNeighbors, rows: Sequence[int], actual: Label) -> Callable[[int
 
 
 def _widest(family: Sequence[Estimator]) -> Estimator:
-    """A copy of the candidate with the largest k."""
-    return max(family, key=lambda variant: _knn(variant).n_neighbors).clone()
+    return max(family, key=lambda variant: _knn(variant).n_neighbors)
 
 
 def _knn(estimator: Estimator) -> KNeighbors:
