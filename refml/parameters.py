@@ -2,7 +2,7 @@
 
 import math
 import reprlib
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import field, fields
 from functools import partial
 from numbers import Integral
@@ -18,6 +18,13 @@ Default = TypeVar("Default")
 def shown(value: object) -> str:
     """A value for an error message, shortened if it is long."""
     return "a huge integer" if isinstance(value, int) and abs(value) >> 999 else reprlib.repr(value)
+
+
+def listing(items: Sequence[object], noun: str = "", most: int = 10) -> str:
+    """The first few items, for a message: "lines 2, 3 and 5 more"."""
+    rest = f" and {len(items) - most} more" if len(items) > most else ""
+    start = noun and f"{noun}{'s' * (len(items) > 1)} "
+    return start + ", ".join(map(shown, items[:most])) + rest
 
 
 def checked(default: Default, check: Callable[..., object], **limits: object) -> Default:

@@ -16,10 +16,11 @@ from refml.estimators.catalogue import known_values
 from refml.estimators.inputs import Samples, Target, Weights
 from refml.formats.examples import EXAMPLES, example_table
 from refml.formats.tables import Layout, Table, read_table
-from refml.formats.tables.columns import Column, listing
+from refml.formats.tables.columns import Column
 from refml.formats.tables.identifiers import is_identifier
 from refml.formats.tables.labels import as_known
 from refml.formats.tables.missing import MISSING, Missing
+from refml.parameters import listing
 from refml.text import counted
 
 

@@ -1,6 +1,5 @@
 """Logistic regression, for two classes or more."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import compress
 from math import inf
@@ -25,14 +24,13 @@ from refml.numerics.optimality.gradient import FitInputs
 from refml.numerics.regression.logistic import logistic_regression
 from refml.numerics.regression.losses import softmax, softmax_loss
 from refml.numerics.selection.class_scores import totals_by
-from refml.parameters import checked, number
+from refml.parameters import checked, listing, number
 from refml.textbook.knn import winner
 from refml.textbook.logistic import sigmoid
 from refml.textbook.matrix import Matrix, Real, Vector, dot
 
 # A Newton step solves a system with one equation for each coefficient.
 MAX_COEFFICIENTS = 2000
-MOST_NAMED = 5  # columns in a message
 
 
 @dataclass(eq=False)
@@ -81,7 +79,8 @@ class LogisticRegression(
         try:
             fit = yield from logistic_regression(given, labels, self.solver, roundings)
         except SeparationError as error:
-            error.args = (f"{error}. They are separated along {_listed(error.columns, X)}",)
+            names = [X.columns[j] for j in error.columns] if X.columns else error.columns
+            error.args = (f"{error}. They are separated along {listing(names, 'column', 5)}",)
             raise
         if fit.dependences and not all(rounding.relative for rounding in roundings):
             _require_dependent(fit.dependences, X, s, intercept, roundings)
@@ -168,12 +167,6 @@ class LogisticRegression(
     @property
     def certificate_(self) -> LinearCertificate | MaybeNone:
         return self.fitted.model.certificate
-
-
-def _listed(columns: Sequence[int], X: Samples) -> str:
-    names = [X.column_name(j).removeprefix("column ") for j in columns[:MOST_NAMED]]
-    rest = f" and {len(columns) - MOST_NAMED} more" * (len(columns) > MOST_NAMED)
-    return f"column{'s' * (len(columns) > 1)} {', '.join(names)}{rest}"
 
 
 def _require_dependent(

@@ -4,27 +4,41 @@ import errno
 import os
 import re
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeAlias
 
 from refml.errors import InputError
+from refml.parameters import shown
 
 Location: TypeAlias = str | os.PathLike[str]
 MAX_BYTES = 2**30
 MAX_LINKS = 40
 
 
-def read_text(path: Location) -> str:
+@contextmanager
+def trying_to(verb: str, path: object) -> Iterator[None]:
+    """Turn what the system refuses into an error that names the file."""
     try:
-        with Path(path).open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
-        if len(content) <= MAX_BYTES:
-            return content.decode("utf-8-sig")
+        yield
+    except (InputError, BrokenPipeError):
+        raise  # a reader that has left is no fault of the input
+    except (OSError, TypeError, ValueError) as error:
+        name = repr(str(path)) if isinstance(path, str | os.PathLike) else shown(path)
+        reason = error.strerror if isinstance(error, OSError) else None
+        raise InputError(f"cannot {verb} {name}: {reason or error}") from None
+
+
+def read_text(path: Location) -> str:
+    with trying_to("read", path), Path(path).open("rb") as file:
+        content = file.read(MAX_BYTES + 1)
+    if len(content) > MAX_BYTES:
+        raise InputError(f"{str(path)!r} is larger than the limit of {MAX_BYTES:,} bytes")
+    try:
+        return content.decode("utf-8-sig")
     except UnicodeDecodeError:
         raise InputError(f"{str(path)!r} is not UTF-8 text (a pickle is never loaded)") from None
-    except (OSError, TypeError, ValueError) as error:
-        raise InputError(f"cannot read {str(path)!r}: {_reason(error)}") from None
-    raise InputError(f"{str(path)!r} is larger than the limit of {MAX_BYTES:,} bytes")
 
 
 def write_text(path: Location, text: str) -> None:
@@ -32,19 +46,18 @@ def write_text(path: Location, text: str) -> None:
 
     A device, a pipe or an open descriptor, such as /dev/stdout, is written to instead.
     """
-    try:
+    with trying_to("write", path):
         content, target = text.encode("utf-8"), _followed(Path(path))
         if target.parent == Path("/dev/fd").resolve() and target.name.isdecimal():
-            _write_descriptor(int(target.name), content)
+            if printed := {"1": sys.stdout, "2": sys.stderr}.get(target.name):
+                printed.flush()
+            with os.fdopen(int(target.name), "wb", closefd=False) as stream:
+                stream.write(content)
         elif _is_descriptor(target) or (target.exists() and not target.is_file()):
             with target.open("ab") as stream:
                 stream.write(content)
         else:
             _replace(target, content)
-    except BrokenPipeError:
-        raise  # the reader has left, which is no fault of the input
-    except (OSError, TypeError, ValueError) as error:
-        raise InputError(f"cannot write {str(path)!r}: {_reason(error)}") from None
 
 
 def _followed(path: Path) -> Path:
@@ -61,14 +74,6 @@ def _is_descriptor(path: Path) -> bool:
     return bool(re.fullmatch(r"/(dev|proc/.+)/fd", str(path.parent)))
 
 
-def _write_descriptor(descriptor: int, content: bytes) -> None:
-    """Write where the descriptor stands, after what has been printed to it."""
-    if printed := {1: sys.stdout, 2: sys.stderr}.get(descriptor):
-        printed.flush()
-    with os.fdopen(descriptor, "wb", closefd=False) as stream:
-        stream.write(content)
-
-
 def _replace(target: Path, content: bytes) -> None:
     draft = target.with_name(f".refml-{os.urandom(6).hex()}")
     try:
@@ -81,7 +86,3 @@ def _replace(target: Path, content: bytes) -> None:
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
-
-
-def _reason(error: Exception) -> object:
-    return getattr(error, "strerror", None) or error

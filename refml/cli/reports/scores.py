@@ -18,7 +18,6 @@ from refml.estimators.scoring import (
     validated_score,
     with_weight,
 )
-from refml.formats.tables.columns import LISTED
 from refml.numerics.selection.class_scores import commonest, totals_by
 from refml.numerics.selection.scores import deviation
 from refml.text import WIDTH, Block, Grid, Heading, Verbatim, counted, figure
@@ -31,6 +30,7 @@ Scores: TypeAlias = Mapping[Scoring, float | None]
 Agreement: TypeAlias = tuple[list[Block], dict[str, object]]
 
 MOST_SHOWN = 20  # classes, or folds
+LISTED = 10  # columns with missing cells
 TITLES: dict[Scoring, str] = {
     "accuracy": "accuracy",
     "balanced_accuracy": "balanced accuracy",

@@ -13,7 +13,7 @@ from refml.estimators.inputs.cells import all_finite, fraction, number_fault
 from refml.estimators.inputs.frames import Names, read_frame, read_rows
 from refml.estimators.inputs.protocols import Label
 from refml.numerics.linalg.rounding import Rounding, of_columns
-from refml.parameters import shown
+from refml.parameters import listing, shown
 from refml.textbook.matrix import Vector
 
 
@@ -49,10 +49,8 @@ class Samples(Sequence[Any]):
     def row_name(self, i: int) -> str:
         return f"{self.unit} {self.places[i] if self.places else i}"
 
-    def row_names(self, indices: Sequence[int], most: int = 6) -> str:
-        numbers = ", ".join(str(self.places[i] if self.places else i) for i in indices[:most])
-        more = f" and {len(indices) - most} more" if len(indices) > most else ""
-        return f"{self.unit}{'s' if len(indices) > 1 else ''} {numbers}{more}"
+    def row_names(self, indices: Sequence[int]) -> str:
+        return listing([self.places[i] for i in indices] if self.places else indices, self.unit, 6)
 
     def column_name(self, j: int) -> str:
         return f"column {self.columns[j]!r}" if self.columns else f"column {j}"

@@ -3,19 +3,21 @@
 import io
 import sys
 from collections.abc import Iterable
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import IO, Any, Literal
+from typing import IO, Any
 from unicodedata import normalize
 
 from refml.errors import InputError
 from refml.estimators.inputs.cells import listed
+from refml.formats.files import trying_to
 from refml.formats.tables import limits
 from refml.formats.tables.arff import is_arff, read_arff
 from refml.formats.tables.delimited import read_delimited
-from refml.formats.tables.layout import Layout
+from refml.formats.tables.layout import Layout, Mark
 from refml.formats.tables.libsvm import is_libsvm, read_libsvm
 from refml.formats.tables.table import Table
 from refml.parameters import choice, flag, shown
@@ -28,7 +30,7 @@ def read_table(
     *,
     encoding: str = "utf-8",
     delimiter: str | None = None,
-    decimal: Literal[".", ","] | None = None,
+    decimal: Mark | None = None,
     header: bool | None = None,
     na: Iterable[str] | None = None,
     layout: Layout | None = None,
@@ -47,45 +49,35 @@ def read_table(
     header = None if header is None else flag("header", header)
     remembered = layout.na if layout else None
     words = remembered if na is None else tuple(map(str, listed(na, "na")))
-    typed = _text(source, encoding)
-    text = normalize("NFC", typed)  # é is one letter, however it was typed
-    table = _parsed(text, delimiter, decimal, header, layout)
-    again = partial(_parsed, typed, delimiter, decimal, table.naming == "header", layout)
-    return replace(table, na=words, unnormalized=None if text == typed else again)
+
+    def parsed(text: str, header: bool | None) -> Table:
+        if is_arff(lines := _lines(text)):
+            return read_arff(lines)
+        if delimiter is None and is_libsvm(lines, layout):
+            return read_libsvm(lines)
+        return read_delimited(lines, delimiter, decimal, header, layout)
+
+    with trying_to("read", source):
+        typed = _text(source, encoding)
+    table = parsed(text := normalize("NFC", typed), header)  # é is one letter, however it was typed
+    again = None if text == typed else partial(parsed, typed, table.naming == "header")
+    return replace(table, na=words, unnormalized=again)
 
 
-def _parsed(
-    text: str,
-    delimiter: str | None,
-    decimal: str | None,
-    header: bool | None,
-    layout: Layout | None,
-) -> Table:
-    lines = _lines(text)
-    if is_arff(lines):
-        return read_arff(lines)
-    if delimiter is None and is_libsvm(lines, layout):
-        return read_libsvm(lines)
-    return read_delimited(lines, delimiter, decimal, header, layout)
-
-
-def _text(source: object, encoding: str) -> str:
+def _text(source: Any, encoding: str) -> str:
     """All of the source, decoded, without its byte-order mark."""
+    if isinstance(source, str) and source == "-":
+        source = getattr(sys.stdin, "buffer", sys.stdin)
     try:
-        content = _content(source)
+        with nullcontext(source) if hasattr(source, "read") else Path(source).open("rb") as file:
+            content: str | bytes = file.read(limits.MAX_BYTES + 1)
         limits.require(len(content), limits.MAX_BYTES, "bytes")
         text = content if isinstance(content, str) else content.decode(encoding)
-    except InputError:
-        raise
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise InputError(f"line {line} is not {error.encoding} text; {_ENCODING_ADVICE}") from None
     except LookupError:
         raise InputError(f"--encoding {shown(encoding)} is not a known text encoding") from None
-    except (OSError, ValueError, TypeError) as error:
-        name = repr(str(source)) if isinstance(source, str | PathLike) else shown(source)
-        reason = getattr(error, "strerror", None) or error
-        raise InputError(f"cannot read {name}: {reason}") from None
     if "\0" in text:
         raise InputError(f"the file holds zero bytes, so is not plain text; {_ENCODING_ADVICE}")
     return text.removeprefix("\ufeff")
@@ -95,17 +87,6 @@ _ENCODING_ADVICE = (
     "name its encoding with --encoding (such as cp1252, gb18030 or utf-16), or save it as UTF-8 "
     "CSV. A workbook or a compressed file cannot be read as it is"
 )
-
-
-def _content(source: Any) -> str | bytes:
-    """The start of the source: enough of it to tell whether it passes the limit."""
-    if isinstance(source, str) and source == "-":
-        source = getattr(sys.stdin, "buffer", sys.stdin)
-    if hasattr(source, "read"):
-        content: str | bytes = source.read(limits.MAX_BYTES + 1)
-        return content
-    with Path(source).open("rb") as file:
-        return file.read(limits.MAX_BYTES + 1)
 
 
 def _lines(text: str) -> list[str]:

@@ -10,13 +10,13 @@ from typing import Literal
 from refml.errors import InputError
 from refml.estimators.inputs import Number
 from refml.estimators.inputs.spelling import TRUTH
+from refml.formats.tables.layout import Mark, Role
 from refml.formats.tables.numbers import is_number, mostly_numbers, plain, plain_floats, swap_marks
 from refml.parameters import shown
 
 IDENTIFIER_VALUES = 8  # so many different values...
 IDENTIFIER_SHARE = 0.8  # ...in more than this share of the cells, look like identifiers
 EMPTY_TEXT = "\0"  # the cell for ARFF's '', which is a value; no file holds this character
-LISTED = 10  # names or lines in one message
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,7 @@ class Column:
     kind: Literal["number", "text"] | None = None  # where the format declares it
     order: tuple[str, ...] | None = None  # the declared values
     padded: Sequence[str] = ()  # the cells of a CSV file, with any spaces around them
+    role: Role = "dropped"  # what it is being read as
 
     def take(self, rows: Sequence[int], lines: Sequence[int]) -> "Column":
         """Some of the rows, which are on these lines."""
@@ -107,17 +108,11 @@ def value_of(cell: str) -> str:
     return "" if cell == EMPTY_TEXT else cell
 
 
-def listing(items: Sequence[object]) -> str:
-    """The first few items, for a message."""
-    rest = f" and {len(items) - LISTED} more" if len(items) > LISTED else ""
-    return ", ".join(map(shown, items[:LISTED])) + rest
-
-
 def _exponent_length(cell: str) -> int:
     return len(cell.lower().partition("e")[2])
 
 
-def decimal_mark(columns: Sequence[Column], point_is_usual: bool) -> str:
+def decimal_mark(columns: Sequence[Column], point_is_usual: bool) -> Mark:
     """The mark of the first number that only one mark can read, such as 1,5 or 0.125."""
     if point_is_usual and not any("," in "".join(column.cells) for column in columns):
         return "."

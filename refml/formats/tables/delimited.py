@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from refml.errors import InputError
 from refml.formats.tables import limits, margins
-from refml.formats.tables.columns import Column, listing
+from refml.formats.tables.columns import Column
 from refml.formats.tables.delimiters import (
     SAMPLE,
     advice_on_uneven_rows,
@@ -15,9 +15,10 @@ from refml.formats.tables.delimiters import (
     usual_width,
 )
 from refml.formats.tables.headers import column_names, is_header
-from refml.formats.tables.layout import Layout, Naming
+from refml.formats.tables.layout import Layout, Mark, Naming
 from refml.formats.tables.margins import Record
 from refml.formats.tables.table import Table
+from refml.parameters import listing
 
 _ONE_CELL = re.compile(r"[^,;|\t\s]*\s*|[-+]?[0-9.]+,[0-9]+\s*")  # as in a column of decimal commas
 
@@ -25,7 +26,7 @@ _ONE_CELL = re.compile(r"[^,;|\t\s]*\s*|[-+]?[0-9.]+,[0-9]+\s*")  # as in a colu
 def read_delimited(
     lines: Sequence[str],
     delimiter: str | None,
-    decimal: str | None,
+    decimal: Mark | None,
     header: bool | None,
     layout: Layout | None,
 ) -> Table:

@@ -8,9 +8,9 @@ from unicodedata import category, normalize
 from refml.errors import InputError
 from refml.estimators.inputs import Target
 from refml.estimators.inputs.spelling import respelled
-from refml.formats.tables.columns import Column, listing, value_of
+from refml.formats.tables.columns import Column, value_of
 from refml.formats.tables.numbers import plain
-from refml.parameters import shown
+from refml.parameters import listing, shown
 
 
 def read_labels(column: Column, keep_apart: bool) -> Target:

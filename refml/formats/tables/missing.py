@@ -7,23 +7,24 @@ from typing import Literal, TypeAlias
 
 from refml.errors import InputError
 from refml.estimators.inputs.spelling import TRUTH
-from refml.formats.tables.columns import EMPTY_TEXT, Column, listing
-from refml.parameters import choice
+from refml.formats.tables.columns import EMPTY_TEXT, Column
+from refml.formats.tables.layout import Role
+from refml.parameters import choice, listing
 
 Missing: TypeAlias = Literal["keep", "drop", "refuse"]
 MISSING = frozenset(("", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<NA>"))
 
 
-def among_numbers(column: Column, na: Sequence[str] | None) -> Column:
-    """The column, empty where it says "missing". No word can be a value here."""
-    return _blanked(column, MISSING.union(na or (), [EMPTY_TEXT]))
-
-
-def among_text(column: Column, na: Sequence[str] | None, table: Sequence[Column]) -> Column:
+def read_as(
+    role: Role, column: Column, na: Sequence[str] | None, table: Sequence[Column]
+) -> Column:
     """The column, empty where it says "missing". A word that may be a code is not guessed at."""
-    if column.kind == "text":  # ARFF has a sign of its own
-        return column
-    if na is None and (doubt := _code_like(column)):
+    words = MISSING if na is None else frozenset(na)
+    if role == "number":  # no word can be a value here
+        words = MISSING.union(words, [EMPTY_TEXT])
+    elif column.kind == "text":  # ARFF has a sign of its own
+        words = frozenset()
+    elif na is None and (doubt := _code_like(column)):
         word, code = doubt
         used = {each for other in table for each in MISSING.intersection(other.cells) if each}
         raise column.fault(
@@ -31,7 +32,11 @@ def among_text(column: Column, na: Sequence[str] | None, table: Sequence[Column]
             f"may mean missing, or be a value as {code!r} is; for missing say {_options(used)}, "
             f"and for a value say {_options(used - {word})}",
         )
-    return _blanked(column, MISSING if na is None else frozenset(na))
+    if words.isdisjoint(column.cells):
+        return replace(column, role=role)
+    return replace(
+        column, role=role, cells=["" if cell in words else cell for cell in column.cells]
+    )
 
 
 def _code_like(column: Column) -> tuple[str, str] | None:
@@ -48,12 +53,6 @@ def _code_like(column: Column) -> tuple[str, str] | None:
 
 def _options(words: set[str]) -> str:
     return " ".join(f"--na {shlex.quote(word)}" for word in sorted(words) or [""])
-
-
-def _blanked(column: Column, words: frozenset[str]) -> Column:
-    if words.isdisjoint(column.cells):
-        return column
-    return replace(column, cells=["" if cell in words else cell for cell in column.cells])
 
 
 def settle_missing(columns: list[Column], missing: Missing, has_target: bool) -> list[Column]:
@@ -75,12 +74,8 @@ def settle_missing(columns: list[Column], missing: Missing, has_target: bool) ->
         advice = "leave such rows out with --drop-missing"
         advice = advice if rows else "no row is complete, so fill them in, or fit to fewer columns"
         raise InputError(
-            f"missing values in {_counted('column', [column.name for column in holed])} "
-            f"on {_counted('line', [lines[i] for i in sorted(gaps)])}; {advice}"
+            f"missing values in {listing([column.name for column in holed], 'column')} "
+            f"on {listing([lines[i] for i in sorted(gaps)], 'line')}; {advice}"
         )
     kept_lines = [lines[i] for i in rows]
     return [column.take(rows, kept_lines) for column in columns]
-
-
-def _counted(noun: str, items: Sequence[object]) -> str:
-    return f"{noun}{'s' if len(items) > 1 else ''} {listing(items)}"

@@ -1,17 +1,15 @@
 """A table as it was typed, and the two ways to take samples from it: to fit, and to predict."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from decimal import Decimal
 from typing import TypeAlias
 from unicodedata import normalize
 
 from refml.errors import InputError
 from refml.estimators.inputs import Label, Number, Samples, Target
-from refml.formats.tables import limits
-from refml.formats.tables.columns import Column, decimal_mark, listing, value_of
+from refml.formats.tables.columns import Column, decimal_mark, value_of
 from refml.formats.tables.identifiers import without_identifiers
 from refml.formats.tables.labels import (
     loosely,
@@ -20,11 +18,13 @@ from refml.formats.tables.labels import (
     require_classes,
     respell_labels,
 )
-from refml.formats.tables.layout import Layout, Naming, Role
-from refml.formats.tables.missing import Missing, among_numbers, among_text, settle_missing
-from refml.parameters import shown
+from refml.formats.tables.layout import Layout, Mark, Naming, Role
+from refml.formats.tables.matching import find_columns
+from refml.formats.tables.missing import Missing, read_as, settle_missing
+from refml.parameters import listing, shown
 
 Key: TypeAlias = str | int  # a column's name, or its number counted from 1
+Keys: TypeAlias = Key | Iterable[Key]
 
 _TEXT_ADVICE = "; correct it, read the column as categories with --text {0}, or say --drop {0}"
 _MODEL_ADVICE = ", and the model was fitted to numbers in this column; correct it"
@@ -37,7 +37,7 @@ class Table:
 
     columns: tuple[Column, ...]
     naming: Naming = "header"
-    decimal: str | None = "."  # None where the numbers must show it
+    decimal: Mark | None = "."  # None where the numbers must show it
     point_is_usual: bool = True  # whether 1.234 needs no other number to vouch for it
     notes: tuple[str, ...] = ()  # what the reader left out
     na: tuple[str, ...] | None = None  # the words for a missing value, if not the usual ones
@@ -56,10 +56,10 @@ class Table:
     def split(
         self,
         target: Key | None = None,
-        drop: Key | Iterable[Key] = (),
+        drop: Keys = (),
         *,
-        text: Key | Iterable[Key] = (),
-        keep: Key | Iterable[Key] = (),
+        text: Keys = (),
+        keep: Keys = (),
         labels: bool | None = None,
         strings: bool = False,
         exact: bool = False,
@@ -75,23 +75,22 @@ class Table:
         without a target cannot be kept.
         """
         forced = self.named(text, "--text")
-        inputs, outcome = self._inputs_and_target(target, drop)
+        *inputs, outcome = self._target_last(target, drop)
         is_forced = outcome.name in forced
-        as_labels = (is_forced or self._numeric(outcome) is None) if labels is None else labels
+        as_labels = (is_forced or not self._numeric(outcome)) if labels is None else labels
         inputs = without_identifiers(inputs, forced | self.named(keep, "--keep"), as_labels)
         if strings and len(inputs) > 1:
             raise InputError(
                 f"a string kernel reads one column, but there are {len(inputs)}: "
                 f"{listing([column.name for column in inputs])}; remove the others with --drop"
             )
-        typed = [self._typed(column, column.name in forced, strings) for column in inputs]
-        inputs, roles = [column for column, _ in typed], [role for _, role in typed]
-        outcome = self._with_gaps(outcome, is_text=as_labels)
+        inputs = [self._as("string", c) if strings else self._typed(c, forced) for c in inputs]
+        outcome = self._as("text" if as_labels else "number", outcome)
         if as_labels and not is_forced:
             require_classes(outcome)
         *inputs, outcome = settle_missing([*inputs, outcome], missing, has_target=True)
-        mark = self._mark(inputs, roles, None if as_labels else outcome)
-        X = build_samples(inputs, roles, mark, exact, _TEXT_ADVICE)
+        mark = self._mark([*inputs, outcome])
+        X = _samples(inputs, mark, exact, _TEXT_ADVICE)
         if as_labels:
             return X, read_labels(outcome, keep_apart=is_forced)
         advice = "correct it" if outcome.is_numeric() else "a regression needs a numeric --target"
@@ -103,15 +102,11 @@ class Table:
             values = [int(Decimal(cell)) for cell in outcome.cells]
         return X, Target(values, outcome.name)
 
-    def samples(self, drop: Key | Iterable[Key] = (), *, text: Key | Iterable[Key] = ()) -> Samples:
+    def samples(self, drop: Keys = (), *, text: Keys = ()) -> Samples:
         """Every column, gaps and all, for a reader that chooses among them itself."""
-        forced = self.named(text, "--text")
-        typed = [
-            self._typed(column, column.name in forced or not self._numeric(column), False)
-            for column in self._without(drop)
-        ]
-        columns, roles = [column for column, _ in typed], [role for _, role in typed]
-        return build_samples(columns, roles, self._mark(columns, roles, None), False, _TEXT_ADVICE)
+        forced, kept = self.named(text, "--text"), self._without(drop)
+        columns = [(c.name not in forced and self._numeric(c)) or self._as("text", c) for c in kept]
+        return _samples(columns, self._mark(columns), False, _TEXT_ADVICE)
 
     def weights(
         self, key: Key, X: Samples, exact: bool = False, drop_missing: bool = False
@@ -124,11 +119,11 @@ class Table:
         row_at = {line: i for i, line in enumerate(self.columns[0].lines)}
         lines = X.places or ()
         column = self.columns[self.names.index(name)].take([row_at[k] for k in lines], lines)
-        column = self._with_gaps(column, is_text=False)
+        column = self._as("number", column)
         if "" in column.cells and not drop_missing:
             advice = "fill it in, or say --drop-missing"
             raise InputError(f"{column.place('')}: the weight is missing; {advice}")
-        weights = column.numbers(self._mark([], [], column), exact, "; correct it")
+        weights = column.numbers(self._mark([column]), exact, "; correct it")
         for cell, weight in zip(column.cells, weights):
             if weight and weight < 0:
                 raise column.fault(cell, "is negative, and so no weight")
@@ -153,72 +148,38 @@ class Table:
                 is_text = isinstance(first, str) or j in (X.categories or {})
                 role_of[name] = "text" if is_text else "number"
         roles = tuple(role_of.get(name, "dropped") for name in self.names)
-        used = [c for c, role in zip(self.columns, roles) if role == "number"]
-        used += [c for c, role in zip(self.columns, roles) if role == "target" and classes is None]
-        used = [among_numbers(column, self.na) for column in used] if self.na else used
-        commas = (self.decimal or decimal_mark(used, self.point_is_usual)) == ","
+        numeric = ("number", "target") if classes is None else ("number",)
+        used = (c for c, role in zip(self.columns, roles) if role in numeric)
+        mark = self._mark([self._as("number", column) for column in used])
         labels = None if classes is None else tuple(classes)
-        return Layout(self.names, roles, self.naming, labels, "," if commas else ".", self.na)
+        return Layout(self.names, roles, self.naming, labels, mark, self.na)
 
     def match(
-        self,
-        layout: Layout,
-        drop: Key | Iterable[Key] = (),
-        *,
-        exact: bool = False,
-        missing: Missing = "keep",
+        self, layout: Layout, drop: Keys = (), *, exact: bool = False, missing: Missing = "keep"
     ) -> Samples:
         """The columns that a model was fitted to, in its order and with its types."""
         inputs = settle_missing(self._find(layout, drop, False), missing, has_target=False)
-        roles = list(layout.inputs.values())
-        return build_samples(inputs, roles, self._mark(inputs, roles, None), exact, _MODEL_ADVICE)
+        return _samples(inputs, self._mark(inputs), exact, _MODEL_ADVICE)
 
     def match_with_target(
-        self,
-        layout: Layout,
-        drop: Key | Iterable[Key] = (),
-        *,
-        exact: bool = False,
-        missing: Missing = "keep",
+        self, layout: Layout, drop: Keys = (), *, exact: bool = False, missing: Missing = "keep"
     ) -> tuple[Samples, Target]:
         """As `match`, and the target too, with labels spelled as the model spells them."""
         *inputs, outcome = settle_missing(self._find(layout, drop, True), missing, has_target=True)
-        roles = list(layout.inputs.values())
-        mark = self._mark(inputs, roles, outcome if layout.classes is None else None)
-        X = build_samples(inputs, roles, mark, exact, _MODEL_ADVICE)
+        mark = self._mark([*inputs, outcome])
+        X = _samples(inputs, mark, exact, _MODEL_ADVICE)
         if layout.classes is None:
             return X, Target(outcome.numbers(mark, exact, "; correct it"), outcome.name)
         return X, respell_labels(outcome, layout.classes)
 
     def count_missing(
-        self, layout: Layout, drop: Key | Iterable[Key] = (), with_target: bool = True
+        self, layout: Layout, drop: Keys = (), with_target: bool = True
     ) -> dict[str, int]:
         """How many cells are taken as missing, in each of a model's columns that has any."""
         columns = self._find(layout, drop, with_target)
         return {column.name: count for column in columns if (count := column.cells.count(""))}
 
-    def _typed(self, column: Column, is_forced: bool, is_string: bool) -> tuple[Column, Role]:
-        """An input column with its missing cells emptied, and what it holds."""
-        if not (is_forced or is_string) and (numeric := self._numeric(column)):
-            return numeric, "number"
-        column = self._with_gaps(column, is_text=True)
-        if not (is_forced or is_string):
-            require_categories(column)
-        return column, "string" if is_string else "text"
-
-    def _numeric(self, column: Column) -> Column | None:
-        """The column with its missing cells emptied, if it is one of numbers."""
-        numbers = self._with_gaps(column, is_text=False)
-        if not any(numbers.cells) and any(self._with_gaps(column, is_text=True).cells):
-            return None  # all NA, and that is a value
-        return numbers if numbers.is_numeric() else None
-
-    def _with_gaps(self, column: Column, is_text: bool) -> Column:
-        if is_text:
-            return among_text(column, self.na, self.columns)
-        return among_numbers(column, self.na)
-
-    def named(self, keys: Key | Iterable[Key], option: str) -> set[str]:
+    def named(self, keys: Keys, option: str) -> set[str]:
         """The names of the columns that an option refers to."""
         names = self.names
         name_of = {str(j): name for j, name in enumerate(names, 1)} | dict(zip(names, names))
@@ -233,13 +194,11 @@ class Table:
                 raise InputError(f"{option}: no column {shown(key)}; {advice}")
         return {name_of[key] for key in wanted}
 
-    def _without(self, drop: Key | Iterable[Key]) -> list[Column]:
+    def _without(self, drop: Keys) -> list[Column]:
         dropped = self.named(drop, "--drop")
         return [column for column in self.columns if column.name not in dropped]
 
-    def _inputs_and_target(
-        self, target: Key | None, drop: Key | Iterable[Key]
-    ) -> tuple[list[Column], Column]:
+    def _target_last(self, target: Key | None, drop: Keys) -> list[Column]:
         kept = {column.name: column for column in self._without(drop)}
         if len(kept) < 2:
             advice = " after --drop" if len(self.columns) > 1 else _ONE_COLUMN_ADVICE
@@ -247,75 +206,52 @@ class Table:
         (name,) = [*kept][-1:] if target is None else self.named([target], "--target")
         if name not in kept:
             raise InputError(f"column {name!r} is both the --target and in --drop")
-        outcome = kept.pop(name)
-        return list(kept.values()), outcome
+        return sorted(kept.values(), key=lambda column: column.name == name)
 
-    def _find(self, layout: Layout, drop: Key | Iterable[Key], with_target: bool) -> list[Column]:
+    def _find(self, layout: Layout, drop: Keys, with_target: bool) -> list[Column]:
         """The model's input columns, and then its target if that is wanted."""
         kept = self._without(drop)
-        wanted = [*layout.inputs, layout.target] if with_target else [*layout.inputs]
-        if self.naming == "index":
-            limits.require_shape(len(self), len(wanted))
-            found = self._pad(layout, kept)
-        else:
-            found = dict(zip(_respelled([c.name for c in kept], layout.names), kept))
-            if self.naming != "header" or (layout.naming != "header" and wanted - found.keys()):
-                found = dict(zip(layout.names_by_position(len(kept), with_target), kept))
-        for name in wanted:
-            if name not in found:
-                raise InputError(
-                    f"the model needs column {name!r}, but the table has {listing([*found])}; "
-                    "add it, or correct the header"
-                )
-        is_text = {name: role != "number" for name, role in layout.inputs.items()}
-        is_text[layout.target] = layout.classes is not None
-        columns = (self._with_gaps(replace(found[n], name=n), is_text[n]) for n in wanted)
-        return [c if is_text[c.name] else c.counting_truth() for c in columns]
+        if self.naming == "index" and self.columns[-1] not in kept[-1:]:
+            kept.append(self.columns[-1])  # a sparse file's label is no column to drop
+        roles: list[Role] = [
+            *layout.inputs.values(),
+            "number" if layout.classes is None else "text",
+        ]
+        columns = map(self._as, roles, find_columns(kept, self.naming, layout, with_target))
+        return [c.counting_truth() if c.role == "number" else c for c in columns]
 
-    def _pad(self, layout: Layout, kept: Sequence[Column]) -> dict[str, Column]:
-        """A sparse file's columns under the model's names. One that it never mentions is zero."""
-        label = self.columns[-1]
-        zeros = replace(label, cells=["0"] * len(self), kind="number")
-        names = [name for name, role in zip(layout.names, layout.roles) if role != "target"]
-        found = {column.name: column for column in kept if column is not label}
-        if layout.naming != "index":
-            found = dict(zip(names, found.values()))
-        elif "x0" in found and "x0" not in names:
-            raise InputError(
-                "the indices start at 0, but those of the model's training file started at 1; "
-                "renumber them, or remove index 0"
-            )
-        found["label" if layout.naming == "index" else layout.target] = label
-        return dict.fromkeys(layout.names, zeros) | found
+    def _typed(self, column: Column, forced: set[str]) -> Column:
+        """An input, as the numbers or the categories that it holds."""
+        if column.name not in forced and (numeric := self._numeric(column)):
+            return numeric
+        column = self._as("text", column)
+        if column.name not in forced:
+            require_categories(column)
+        return column
 
-    def _mark(self, inputs: Sequence[Column], roles: Sequence[Role], target: Column | None) -> str:
-        numeric = [column for column, role in zip(inputs, roles) if role == "number"]
-        if target:
-            numeric.append(target)
+    def _numeric(self, column: Column) -> Column | None:
+        numbers = self._as("number", column)
+        if not any(numbers.cells) and any(self._as("text", column).cells):
+            return None  # all NA, and that is a value
+        return numbers if numbers.is_numeric() else None
+
+    def _as(self, role: Role, column: Column) -> Column:
+        return read_as(role, column, self.na, self.columns)
+
+    def _mark(self, columns: Sequence[Column]) -> Mark:
+        numeric = [column for column in columns if column.role == "number"]
         return self.decimal or decimal_mark(numeric, self.point_is_usual)
 
 
-def build_samples(
-    columns: Sequence[Column], roles: Sequence[Role], mark: str, exact: bool, advice: str
-) -> Samples:
+def _samples(columns: Sequence[Column], mark: str, exact: bool, advice: str) -> Samples:
     """Read each column as its role says. `advice` follows a cell that is not a number."""
     names, lines = tuple(column.name for column in columns), columns[0].lines
-    if roles[0] == "string":
+    if columns[0].role == "string":
         (column,) = settle_missing([columns[0]], "refuse", has_target=False)
         return Samples(column.texts(), names, None, lines, "line")
     values = [
-        column.numbers(mark, exact, advice.format(column.argument))
-        if role == "number"
-        else column.texts()
-        for column, role in zip(columns, roles)
+        c.numbers(mark, exact, advice.format(c.argument)) if c.role == "number" else c.texts()
+        for c in columns
     ]
-    declared = {j: c.order for j, c in enumerate(columns) if c.order and roles[j] == "text"}
+    declared = {j: c.order for j, c in enumerate(columns) if c.order and c.role == "text"}
     return Samples(list(zip(*values)), names, declared or None, lines, "line")
-
-
-def _respelled(names: Sequence[str], known: Sequence[str]) -> list[str]:
-    """A header's names as the model spells them, where only case differs and there is no doubt."""
-    spelling = {loosely(name): name for name in known}
-    in_model, in_header = Counter(map(loosely, known)), Counter(map(loosely, names))
-    keys = map(loosely, names)
-    return [spelling[k] if in_model[k] == in_header[k] == 1 else n for k, n in zip(keys, names)]
