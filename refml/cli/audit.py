@@ -14,7 +14,6 @@ from refml.estimators.base import Estimator
 from refml.estimators.inputs.samples import Samples
 from refml.estimators.inputs.targets import Target
 from refml.formats.tables import Layout, Table
-from refml.formats.tables.missing import Missing
 
 PASSED_ON = ("tol", "exact", "refit", "family", "alpha", "C", "epsilon")
 ROLES = {
@@ -51,12 +50,8 @@ def run(args: Namespace) -> int:
     model, layout = open_file(args.model_file)
     table, X, y = _training_data(args, model, layout)
     options = {name: vars(args)[name] for name in PASSED_ON}
-    if args.weight_column is not None:
-        exact = isinstance(model, Estimator) and model.traits.takes_exact_values
-        with data.naming(args.data):
-            options["sample_weight"] = table.weights(
-                args.weight_column, X, exact, args.drop_missing
-            )
+    with data.naming(args.data):
+        options["sample_weight"] = data.weights(table, args.weight_column, X, args, model)
     report = audit(model, X, y, class_weight=_by_number(args.class_weight), **options)
     files = file_hashes(args.model_file, args.data)
     report = replace(report, record=replace(report.record, files=files))
@@ -68,9 +63,9 @@ def _training_data(
     args: Namespace, model: object, layout: Layout | None
 ) -> tuple[Table, Samples, Target | str]:
     if isinstance(model, Estimator) and layout:
-        rows = data.labelled_data(args.data, args, model, layout)
-        _require_same_reading(args, rows.table, layout)
-        return rows.table, rows.X, rows.y
+        table, rows = data.model_data(args.data, args, model, layout)
+        _require_same_reading(args, table, layout)
+        return table, rows.X, rows.y
     with data.naming(args.data):
         table = data.open_table(args.data, args)
         drop = data.dropped(table, args)
@@ -79,12 +74,10 @@ def _training_data(
             named = args.target in (None, *table.names) or not args.target.isdigit()
             (target,) = [args.target] if named else table.named(args.target, "--target")
             return table, X, target or model.response or (X.columns or ())[-1]
-        missing: Missing = "drop" if args.drop_missing else "refuse"
         keep = table.names if table.naming == "index" else args.keep
-        X, y = table.split(
-            args.target, drop, text=args.text, keep=keep, labels=False, missing=missing
+        return table, *table.split(
+            args.target, drop, text=args.text, keep=keep, labels=False, missing=args.missing
         )
-        return table, X, y
 
 
 def _require_same_reading(args: Namespace, table: Table, layout: Layout) -> None:

@@ -19,6 +19,12 @@ from refml.porting.runner import conform
 from refml.porting.vectors import GROUPS, CaseName, read_cases, read_folder, save_cases
 
 MOST_GENERATED = 10**6
+FILTERS: dict[str, Callable[[CaseName, str], bool]] = {
+    "chapter": lambda case, name: name.zfill(2) in (case.chapter, *case.chapter.split("-", 1)),
+    "id": lambda case, pattern: case.id == pattern or fnmatchcase(case.id, pattern),
+    "level": lambda case, level: case.level == level,
+    "group": lambda case, group: case.group == group,
+}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -49,9 +55,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    count = (
-        0 if args.fuzz is None else whole("--fuzz", args.fuzz, at_least=1, at_most=MOST_GENERATED)
-    )
+    count = 0
+    if args.fuzz is not None:
+        count = whole("--fuzz", args.fuzz, at_least=1, at_most=MOST_GENERATED)
     if args.seed is not None and not count:
         raise InputError("--seed chooses generated cases; give --fuzz too")
     seed = whole("--seed", args.seed or 0, at_least=0, at_most=2**64)
@@ -101,30 +107,16 @@ def _on_offer(args: Namespace, seed: int) -> Sequence[CaseName]:
 def _chosen(args: Namespace, everything: Sequence[CaseName]) -> Sequence[CaseName]:
     """The cases that meet every filter. A value that matches no case is a mistake."""
     chosen = everything
-    filters: list[tuple[str, list[str] | None, Callable[[CaseName, str], bool]]] = [
-        ("--chapter", args.chapter, _in_chapter),
-        (
-            "--id",
-            args.id,
-            lambda case, pattern: case.id == pattern or fnmatchcase(case.id, pattern),
-        ),
-        ("--level", args.level, lambda case, level: case.level == level),
-        ("--group", args.group, lambda case, group: case.group == group),
-    ]
-    for option, values, matches in filters:
-        for value in values or ():
+    for option, matches in FILTERS.items():
+        for value in (values := vars(args)[option] or []):
             if not any(matches(case, value) for case in everything):
-                chapters = ", ".join(sorted({case.chapter for case in everything}))
-                raise InputError(f"no vector matches {option} {value}; the chapters are {chapters}")
+                known = ", ".join(sorted({case.chapter for case in everything}))
+                raise InputError(f"no vector matches --{option} {value}; the chapters are {known}")
         if values:
             chosen = [case for case in chosen if any(matches(case, value) for value in values)]
     if not chosen:
         raise InputError("no vector meets all the filters")
     return chosen
-
-
-def _in_chapter(case: CaseName, name: str) -> bool:
-    return bool({name, name.zfill(2)} & {case.chapter, *case.chapter.split("-", 1)})
 
 
 def _required(names: list[str], chosen: Sequence[CaseName]) -> list[str]:

@@ -19,8 +19,8 @@ from refml.formats.tables import Layout, Table, read_table
 from refml.formats.tables.columns import Column
 from refml.formats.tables.identifiers import is_identifier
 from refml.formats.tables.labels import as_known
-from refml.formats.tables.missing import MISSING, Missing
-from refml.parameters import listing
+from refml.formats.tables.missing import MISSING
+from refml.parameters import Params, listing
 from refml.text import counted
 
 
@@ -31,18 +31,15 @@ class Data(NamedTuple):
     y: Target
     layout: Layout
     missing: dict[str, int]
-    table: Table
     weights: Weights | None = None
     weights_column: str | None = None
 
 
 def add_data_arguments(parser: ArgumentParser, to_fit: bool) -> Action:
     """Add DATA, which is returned, and its options."""
-    data = parser.add_argument(
-        "data",
-        metavar="DATA",
-        help=f"a CSV, TSV, ARFF or LIBSVM file, - for standard input, or {', '.join(EXAMPLES)}",
-    )
+    kinds = f"a CSV, TSV, ARFF or LIBSVM file, - for standard input, or {', '.join(EXAMPLES)}"
+    data = parser.add_argument("data", metavar="DATA", help=kinds)
+    parser.set_defaults(target=None, weight_column=None, kernel=None)
     add = parser.add_argument_group("reading the table").add_argument
     repeated = partial(add, metavar="COL", action="append", default=[])
     if to_fit:
@@ -50,7 +47,8 @@ def add_data_arguments(parser: ArgumentParser, to_fit: bool) -> Action:
         repeated("--text", help="read a column as categories; may be repeated")
         repeated("--keep", help="use a column that seems to number the rows")
     repeated("--drop", help="leave out a column, by name or number; may be repeated")
-    add("--drop-missing", action="store_true", help="leave out rows that have a missing value")
+    gaps = partial(add, dest="missing", action="store_const", const="drop", default="refuse")
+    gaps("--drop-missing", help="leave out rows that have a missing value")
     add("--na", metavar="WORD", action="append", help="means missing, in place of NA, ? and so on")
     add("--encoding", default="utf-8", help="default: utf-8")
     add("--delimiter", help="between cells, where the file leaves it unclear")
@@ -80,80 +78,62 @@ def open_table(source: str, args: Namespace, layout: Layout | None = None) -> Ta
 
 
 def training_data(args: Namespace, estimator: Estimator) -> Data:
-    """The samples and the target, in the form that this estimator takes."""
+    """The samples, the target and the weights, in the form that this estimator takes."""
+    labels, how = estimator.is_classifier, _reading(args, estimator)
+    how |= {"text": args.text, "keep": args.keep, "strings": args.kernel == "subsequence"}
     with naming(args.data):
         table = open_table(args.data, args)
-        drop = dropped(table, args)
-        X, y = table.split(
-            args.target,
-            drop,
-            text=args.text,
-            keep=args.keep,
-            labels=estimator.is_classifier,
-            strings=getattr(args, "kernel", None) == "subsequence",
-            exact=estimator.traits.takes_exact_values,
-            missing=_missing(args, estimator),
-        )
-    layout = table.layout(X, y, () if estimator.is_classifier else None)
+        X, y = table.split(args.target, drop := dropped(table, args), labels=labels, **how)
+    layout = table.layout(X, y, () if labels else None)
     for column, role in zip(table.columns, layout.roles):
         if role == "dropped" and column.name not in drop and is_identifier(column):
             note(f"{args.data}: left out the index column {column.name!r}")
-    missing = {} if _missing(args, estimator) == "refuse" else table.count_missing(layout)
+    missing = {} if how["missing"] == "refuse" else table.count_missing(layout)
     _note_missing(args.data, missing, len(table) - len(X))
-    return Data(X, y, layout, missing, table)
+    with naming(args.data):
+        s = weights(table, args.weight_column, X, args, estimator)
+    return Data(X, y, layout, missing, s, drop[-1] if s else None)
 
 
-def labelled_data(source: str, args: Namespace, estimator: Estimator, layout: Layout) -> Data:
-    """The columns that a model was fitted to, and its target."""
-    layout = _sparing_values(layout, known_values(estimator))
+def model_data(
+    source: str, args: Namespace, estimator: Estimator, layout: Layout, with_target: bool = True
+) -> tuple[Table, Data]:
+    """A table, and from it the columns that a model was fitted to."""
+    known, how = known_values(estimator), _reading(args, estimator)
+    # A model fitted in Python or to ARFF may know NA as a value, which is then not missing.
+    spared = MISSING.intersection(chain(layout.classes or (), *known.values())) - {""}
+    if layout.na is None and spared:
+        layout = replace(layout, na=tuple(sorted(MISSING - spared)))
     with naming(source, is_second=source != args.data):
         table = open_table(source, args, layout)
         # When fitting, --drop speaks of the training file, and the layout remembers it.
         drop = dropped(table, args) if source == args.data else ()
-        X, y = table.match_with_target(
-            layout,
-            drop,
-            exact=estimator.traits.takes_exact_values,
-            missing=_missing(args, estimator),
-        )
-        _check_categories(source, known_values(estimator), X)
+        if with_target:
+            X, y = table.match_with_target(layout, drop, **how)
+        else:
+            X, y = table.match(layout, drop, **how), Target(())
+        _check_categories(source, known, X)
     if layout.classes and (new := [c for c in dict.fromkeys(y) if c not in layout.classes]):
         note(f"{source}: column {y.name!r} has labels that the fit never saw: {listing(new)}")
-    missing = table.count_missing(layout, drop)
+    missing = table.count_missing(layout, drop, with_target)
     _note_missing(source, missing, len(table) - len(X))
-    return Data(X, y, layout, missing, table)
+    return table, Data(X, y, layout, missing)
 
 
 def dropped(table: Table, args: Namespace) -> list[str]:
-    """The columns of --drop, and that of --weights."""
-    key = vars(args).get("weight_column")
-    weights = table.named([] if key is None else [key], "--weights")
+    """The columns of --drop, and then that of --weights."""
+    weights = table.named([] if args.weight_column is None else [args.weight_column], "--weights")
     if weights and args.target is not None and weights == table.named([args.target], "--target"):
         raise InputError(f"column {min(weights)!r} is both the --target and the --weights")
     return [*args.drop, *weights]
 
 
-def weighted(rows: Data, source: str, key: str | None, args: Namespace, exact: bool) -> Data:
-    """The same rows, with the weights in a column of their table."""
-    if key is None:
-        return rows
-    with naming(source):
-        (name,) = rows.table.named([key], "--weights")
-        weights = rows.table.weights(name, rows.X, exact, args.drop_missing)
-    return rows._replace(weights=weights, weights_column=name)
-
-
-def unlabelled_data(args: Namespace, estimator: Estimator, layout: Layout) -> tuple[Table, Samples]:
-    """The table, and the columns that a model was fitted to."""
-    layout = _sparing_values(layout, known_values(estimator))
-    with naming(args.data):
-        table = open_table(args.data, args, layout)
-        exact, missing = estimator.traits.takes_exact_values, _missing(args, estimator)
-        X = table.match(layout, args.drop, exact=exact, missing=missing)
-        _check_categories(args.data, known_values(estimator), X)
-    counts = table.count_missing(layout, args.drop, with_target=False)
-    _note_missing(args.data, counts, len(table) - len(X))
-    return table, X
+def weights(
+    table: Table, key: str | None, X: Samples, args: Namespace, model: object
+) -> Weights | None:
+    """From a column of the table, for those of its rows that are in X."""
+    exact = isinstance(model, Estimator) and model.traits.takes_exact_values
+    return None if key is None else table.weights(key, X, exact, args.missing == "drop")
 
 
 def read_query(text: str | None, is_text: Sequence[bool]) -> list[str | float] | None:
@@ -195,22 +175,10 @@ def naming(source: str, is_second: bool = False) -> Iterator[None]:
         raise InputError(message if is_named else f"{source}: {message}") from None
 
 
-def _missing(args: Namespace, estimator: Estimator) -> Missing:
-    return (
-        "drop"
-        if args.drop_missing
-        else "keep"
-        if estimator.traits.takes_missing_values
-        else "refuse"
-    )
-
-
-def _sparing_values(layout: Layout, known: Mapping[int, Sequence[str]]) -> Layout:
-    """A model fitted in Python or to ARFF may know NA as a value, which is then not missing."""
-    values = MISSING.intersection(chain(layout.classes or (), *known.values())) - {""}
-    if layout.na is None and values:
-        return replace(layout, na=tuple(sorted(MISSING - values)))
-    return layout
+def _reading(args: Namespace, estimator: Estimator) -> Params:
+    traits = estimator.traits
+    missing = "keep" if traits.takes_missing_values and args.missing != "drop" else args.missing
+    return {"exact": traits.takes_exact_values, "missing": missing}
 
 
 def _check_categories(source: str, known: Mapping[int, Sequence[str]], X: Samples) -> None:

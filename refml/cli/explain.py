@@ -11,7 +11,6 @@ from refml.estimators.inputs.kernels import resolve
 from refml.estimators.inputs.samples import Samples
 from refml.estimators.kd_tree import KDTree
 from refml.estimators.matrix import Matrix
-from refml.formats.tables.missing import Missing
 from refml.teaching.explanations import Explanation, explain
 
 # These take a table with no target, and only the options listed.
@@ -26,12 +25,8 @@ OWNERS = {"query": (*NEIGHBORS, "kd-tree"), "grid": NEIGHBORS, "rate": ("logisti
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add(
-        "model",
-        metavar="MODEL",
-        choices=[*MODELS, *ALGORITHMS],
-        help=f"{', '.join(MODELS)}; gauss-jordan, where DATA is [A | b]; kd-tree; or kernel",
-    )
+    kinds = f"{', '.join(MODELS)}; gauss-jordan, where DATA is [A | b]; kd-tree; or kernel"
+    add("model", metavar="MODEL", choices=[*MODELS, *ALGORITHMS], help=kinds)
     data.add_data_arguments(parser, to_fit=True)
     add("--query", metavar="X,Y", help="whose neighbours to find")
     add("--grid", metavar="k=A,B", help="numbers of neighbours to choose among by --cv")
@@ -63,8 +58,7 @@ def _fit(args: Namespace, steps: int | None) -> Explanation:
     grid = models.read_grid(args.model, estimator, [args.grid] if args.grid else [])
     if grid.keys() - {"n_neighbors"} or (grid and args.n_neighbors is not None):
         raise InputError("here --grid chooses only k, in place of -k: as in --grid k=1,3,5")
-    training = data.training_data(args, estimator)
-    X, y = training.X, training.y
+    X, y, *_ = data.training_data(args, estimator)
     return explain(
         models.prepared(estimator, X, args.scale, {}),
         X,
@@ -106,14 +100,7 @@ def _samples(args: Namespace) -> Samples:
         if is_as_given and len(table.columns) > 2 and not label.is_numeric():
             streams.note(f"left out {label.name!r}, taking it for the labels")
             drop = [label.name]
-        missing: Missing = "drop" if args.drop_missing else "refuse"
-        X, last = table.split(
-            args.target,
-            drop,
-            keep=args.keep,
-            labels=False,
-            exact=bool(args.exact),
-            missing=missing,
-        )
+        how = {"keep": args.keep, "exact": bool(args.exact), "missing": args.missing}
+        X, last = table.split(args.target, drop, labels=False, **how)
         X.require_numbers()
         return Samples([(*x, value) for x, value in zip(X, last)])

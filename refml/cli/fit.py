@@ -1,21 +1,19 @@
 """`refml fit`: fit a model, judge it, and save it."""
 
 from argparse import ArgumentParser, Namespace
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import nullcontext
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from refml.cli import data, models, reports
+from refml.cli.data import Data
 from refml.cli.streams import note
 from refml.errors import InputError
 from refml.estimators.base import Estimator
 from refml.estimators.catalogue import MODELS
 from refml.estimators.scoring import OF_CLASSES, OF_NUMBERS, checked_scoring
+from refml.formats.tables import Layout
 from refml.parameters import whole
 from refml.text import Document
-
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -25,13 +23,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("-o", "--output", metavar="FILE", help="save the model, as JSON")
     add("--cv", metavar="K", type=models.number_or_name, help="cross-validate: K folds, or loo")
-    add(
-        "--grid",
-        metavar="NAME=A,B",
-        action="append",
-        default=[],
-        help="values to choose among by --cv",
-    )
+    add("--grid", metavar="NAME=A,B", action="append", help="values to choose among by --cv")
     scores = f"{', '.join(OF_CLASSES)}; {', '.join(OF_NUMBERS)}"
     add("--score", metavar="NAME", help=f"for --cv and --grid: {scores} (default: the first)")
     add("--seed", type=int, default=0, help="for shuffling the folds (default: 0)")
@@ -50,20 +42,19 @@ def run(args: Namespace) -> int:
                 "neighbours take no row weights; their --weights is uniform or distance"
             )
     estimator = models.build(args.model, args)
-    grid = models.read_grid(args.model, estimator, args.grid)
+    grid = models.read_grid(args.model, estimator, args.grid or [])
     if args.tree and estimator.model_type.kind != "tree":
         raise InputError(f"{args.model} has no option --tree")
     if args.tree and (args.json or args.test or (args.cv and not grid)):
         raise InputError("--tree prints the tree alone; leave out --json, --test and --cv")
-    if both := [name for name in grid if getattr(args, name) is not None]:
+    if both := [name for name in grid if vars(args)[name] is not None]:
         raise InputError(f"{models.OPTIONS[both[0]].flags[0]} is also in --grid; give it once")
     if args.score is not None and args.cv is None and not grid:
         raise InputError("--score chooses what --cv and --grid use; add one of them")
     checked_scoring(args.score, estimator)
     if args.output is not None:
         data.require_writable(args.output, args.data, args.test)
-    training, exact = data.training_data(args, estimator), estimator.traits.takes_exact_values
-    training = data.weighted(training, args.data, args.weight_column, args, exact)
+    training = data.training_data(args, estimator)
     estimator = models.prepared(estimator, training.X, args.scale, grid)
     estimator, validation = _fit(estimator, grid, training, args)
     layout = training.layout
@@ -81,8 +72,7 @@ def run(args: Namespace) -> int:
     if not validation:
         sections.append(reports.scored("training", "On the training rows", estimator, training))
     if args.test:
-        test = data.labelled_data(args.test, args, estimator, layout)
-        test = data.weighted(test, args.test, _same_weights(training, test, args), args, exact)
+        test = _test_data(training.weights_column, args, estimator, layout)
         sections.append(reports.scored("test", f"On {args.test}", estimator, test))
     if args.json:
         print(reports.as_json(sections))
@@ -91,18 +81,20 @@ def run(args: Namespace) -> int:
     return 0
 
 
-def _same_weights(training: data.Data, test: data.Data, args: Namespace) -> str | None:
-    """The test table's column of weights, if it has one as the training table does."""
-    name, table = training.weights_column, test.table
-    if name in table.names and (table.naming == "header" or table.names == training.table.names):
-        return name
+def _test_data(name: str | None, args: Namespace, estimator: Estimator, layout: Layout) -> Data:
+    """With weights, if the test table has a column of them as the training table does."""
+    table, test = data.model_data(args.test, args, estimator, layout)
+    if name in table.names and (table.naming == "header" or table.names == layout.names):
+        with data.naming(args.test):
+            s = data.weights(table, name, test.X, args, estimator)
+        return test._replace(weights=s, weights_column=name)
     if name is not None:
         note(f"{args.test} has no column {name!r}, so each of its rows counts once")
-    return None
+    return test
 
 
 def _fit(
-    estimator: Estimator, grid: models.Values, rows: data.Data, args: Namespace
+    estimator: Estimator, grid: models.Values, rows: Data, args: Namespace
 ) -> tuple[Estimator, list[reports.Section]]:
     """The fitted estimator, and what cross-validation had to say if it was asked for."""
     X, y, by_fold = rows.X, rows.y, args.score is not None
@@ -112,7 +104,9 @@ def _fit(
             return estimator, []
     from refml.estimators.selection import cross_validate, grid_search
 
-    with _processes(whole("--jobs", args.jobs, at_least=1, at_most=256)) as executor:
+    if (jobs := whole("--jobs", args.jobs, at_least=1, at_most=256)) > 1:
+        from refml.cli.workers import processes  # slow to import
+    with processes(jobs) if jobs > 1 else nullcontext() as executor:
         how = {"cv": 5 if args.cv is None else args.cv, "seed": args.seed, "executor": executor}
         how |= {"scoring": args.score, "sample_weight": rows.weights}
         if not grid:
@@ -122,11 +116,3 @@ def _fit(
         search = grid_search(estimator, {path[name]: grid[name] for name in grid}, X, y, **how)
     best, result = search.best_estimator, search.best_validation
     return best, [reports.searched(search), reports.validated(best, rows, result, by_fold)]
-
-
-def _processes(jobs: int) -> "AbstractContextManager[Executor | None]":
-    if jobs == 1:
-        return nullcontext()
-    from refml.cli.workers import processes  # slow to import
-
-    return processes(jobs)

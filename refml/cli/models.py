@@ -92,7 +92,7 @@ def add_model_options(parser: ArgumentParser, but: str = "") -> None:
 def build(model: str, args: Namespace) -> Estimator:
     """The estimator that the options describe."""
     estimator = estimator_class(MODELS[model])()
-    given = {name: value for name in OPTIONS if (value := getattr(args, name)) is not None}
+    given = {name: value for name in OPTIONS if (value := vars(args)[name]) is not None}
     for name in given:
         _require_relevant(name, model, estimator, [given.get("kernel", "rbf")])
     if choice("--kernel", given.get("kernel", "rbf"), KERNELS) == "subsequence":

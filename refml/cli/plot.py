@@ -20,13 +20,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         action.required, action.metavar = False, f"[{action.metavar}]"
     add("-o", "--output", metavar="FILE", help="where to write the SVG (default: standard output)")
     add("--kind", choices=KINDS, help="default: tree for a tree, else regions or line")
-    add(
-        "--feature",
-        metavar="COL",
-        dest="features",
-        action="append",
-        help="the column for an axis: first across, then up (default: the most telling)",
-    )
+    axes = "the column for an axis: first across, then up (default: the most telling)"
+    add("--feature", metavar="COL", dest="features", action="append", help=axes)
     add("--leaves", metavar="N", type=int, help="tree: the most leaves to draw (default: 16)")
     add("--query", metavar="X1,X2", help="kd-tree: the point to search for")
     add("-k", type=int, help="kd-tree: how many neighbours (default: the model's)")
@@ -41,12 +36,12 @@ def run(args: Namespace) -> int:
             raise InputError(f"-o {args.output}: a picture is SVG, so its name should end in .svg")
         data.require_writable(args.output, args.model_file, args.data)
     names = ("kind", "features", "leaves", "k", "cv", "seed")
-    given = {name: getattr(args, name) for name in names}
+    given = {name: vars(args)[name] for name in names}
     if args.model_file is not None:
         estimator, layout = load_with_layout(args.model_file)
         given["model"] = estimator
         if args.data is not None:
-            rows = data.labelled_data(args.data, args, estimator, layout)
+            _, rows = data.model_data(args.data, args, estimator, layout)
             given["X"], given["y"] = rows.X, rows.y
         if args.query is not None:
             is_text = [role != "number" for role in layout.inputs.values()]

@@ -6,46 +6,49 @@ import re
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
+from typing import TypeAlias
 
 from refml.cli import data
 from refml.errors import InputError
-from refml.estimators.base import Estimator
-from refml.estimators.inputs import Samples
+from refml.estimators.classifier import DecisionClassifier, Decisions, ProbabilityClassifier
 from refml.formats.models import load_with_layout
 from refml.formats.models.writing import encoded
 from refml.text import printable, printable_json
+
+Columns: TypeAlias = dict[str, Sequence[object]]
 
 # What a spreadsheet would run: it starts like a formula, and is not a number or a lone sign.
 FORMULA = re.compile(r"(?![-+]?[0-9.,/]*([eE][-+]?[0-9]+)?\Z)[-+=@\t\r]")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("model_file", metavar="MODELFILE", help="saved by `refml fit -o`")
+    add = parser.add_argument
+    add("model_file", metavar="MODELFILE", help="saved by `refml fit -o`")
     data.add_data_arguments(parser, to_fit=False)
-    parser.add_argument("--proba", action="store_true", help="add the probability of each class")
-    parser.add_argument("--decision", action="store_true", help="add the decision function")
-    parser.add_argument(
-        "--carry",
-        metavar="COL",
-        action="append",
-        default=[],
-        help="copy a column, such as an id, into the output; may be repeated",
-    )
-    parser.add_argument("--json", action="store_true", help="write a JSON list of objects")
+    add("--proba", action="store_true", help="add the probability of each class")
+    add("--decision", action="store_true", help="add the decision function")
+    copy = "copy a column, such as an id, into the output; may be repeated"
+    add("--carry", metavar="COL", action="append", default=[], help=copy)
+    add("--json", action="store_true", help="write a JSON list of objects")
 
 
 def run(args: Namespace) -> int:
     estimator, layout = load_with_layout(args.model_file)
-    table, X = data.unlabelled_data(args, estimator, layout)
+    table, (X, *_) = data.model_data(args.data, args, estimator, layout, with_target=False)
     with data.naming(args.data):
         names = [name for key in args.carry for name in table.named([key], "--carry")]
     carried = {name: table.as_typed(name) for name in names}
     title = f"predicted {layout.target}" if layout.target in carried else layout.target
-    columns: dict[str, Sequence[object]] = {title: estimator.predict(X)}
+    columns: Columns = {title: estimator.predict(X)}
+    inner, prepared = estimator.unwrapped(X) if args.proba or args.decision else (estimator, X)
     if args.proba:
-        columns |= _per_class(estimator, "predict_proba", "--proba", "P", X)
+        if not isinstance(inner, ProbabilityClassifier):
+            raise InputError("this kind of model cannot give --proba")
+        columns |= _per_class("P", inner.fitted.classes, inner.predict_proba(prepared))
     if args.decision:
-        columns |= _per_class(estimator, "decision_function", "--decision", "f", X)
+        if not isinstance(inner, DecisionClassifier):
+            raise InputError("this kind of model cannot give --decision")
+        columns |= _per_class("f", inner.fitted.classes, inner.decision_function(prepared))
     if both := sorted(carried.keys() & columns.keys()):
         raise InputError(f"--carry: the output has a column {both[0]!r} of its own; rename yours")
 
@@ -53,23 +56,19 @@ def run(args: Namespace) -> int:
     written = zip(*(map(encoded, column) for column in columns.values()))
     at_line = dict(zip(X.places or (), map(list, written)))
     rows = [at_line.get(line, [None] * len(columns)) for line in table.columns[0].lines]
-    copies = list(zip(*carried.values())) or [()] * len(rows)
+    header = [*carried, *columns]
+    lines = [[*(cells[i] for cells in carried.values()), *row] for i, row in enumerate(rows)]
     if args.json:
-        objects = [dict(zip([*carried, *columns], [*c, *row])) for c, row in zip(copies, rows)]
+        objects = [dict(zip(header, line)) for line in lines]
         print(printable_json(json.dumps(objects, ensure_ascii=False)))
-        return 0
-    shown = _for_terminal if sys.stdout.isatty() else _as_text
-    lines = [[*carried, *columns], *([*c, *row] for c, row in zip(copies, rows))]
-    csv.writer(sys.stdout, lineterminator="\n").writerows(map(shown, line) for line in lines)
+    else:
+        shown = _for_terminal if sys.stdout.isatty() else _as_text
+        writer = csv.writer(sys.stdout, lineterminator="\n")
+        writer.writerows(map(shown, line) for line in [header, *lines])
     return 0
 
 
-def _per_class(
-    estimator: Estimator, method: str, option: str, symbol: str, X: Samples
-) -> dict[str, Sequence[object]]:
-    if not hasattr(estimator, method):
-        raise InputError(f"this kind of model cannot give {option}")
-    values, classes = getattr(estimator, method)(X), estimator.fitted.classes
+def _per_class(symbol: str, classes: Sequence[object], values: Decisions) -> Columns:
     if not isinstance(values[0], list):
         return {f"{symbol}({classes[-1]})": values}
     return {f"{symbol}({label})": column for label, column in zip(classes, zip(*values))}

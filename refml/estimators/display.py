@@ -16,11 +16,8 @@ def as_html(estimator: Estimator) -> str:
     """Tables for each wrapper, and then for the estimator inside."""
     parts = []
     for layer in layers(estimator):
-        params = [item for item in layer.fitted.params.items() if item[0] != "estimator"]
-        parts += [
-            table(type(layer).__name__, [(k, repr(v)) for k, v in params]),
-            *_learned(layer.fitted),
-        ]
+        params = [(key, repr(p)) for key, p in layer.fitted.params.items() if key != "estimator"]
+        parts += [table(type(layer).__name__, params), *_learned(layer.fitted)]
     return "".join(parts)
 
 
@@ -31,11 +28,8 @@ def _learned(fitted: Fitted) -> Iterator[str]:
         yield table("Machines", sizes, ["", "support vectors", "intercept"])
     match model.kind:
         case "linear" | "logistic" | "primal" | "support vectors":
-            titles = (
-                model.classes
-                if model.kind == "logistic" and pairs[1:]
-                else pairs or ["coefficient"]
-            )
+            is_softmax = model.kind == "logistic" and len(pairs) > 1
+            titles = fitted.classes if is_softmax else pairs or ["coefficient"]
             *weights, intercepts = zip([*fitted.names, "(intercept)"], *model.coefficients)
             if model.coefficients:
                 yield table("Coefficients", [intercepts, *weights], ["column", *titles])

@@ -9,13 +9,7 @@ from refml.estimators.base import Estimator
 from refml.estimators.classifier import Classifier, ProbabilityClassifier
 from refml.estimators.inputs import Label, Samples, Target, Weights
 from refml.numerics.linalg.vector import subtract
-from refml.numerics.selection.class_scores import (
-    auc,
-    balanced_accuracy,
-    log_loss,
-    mean_of_folds,
-    surprise,
-)
+from refml.numerics.selection import class_scores
 from refml.numerics.selection.scores import accuracy, r_squared, root_mean_square
 from refml.parameters import choice
 from refml.textbook.matrix import Real, Vector
@@ -24,6 +18,7 @@ Scoring: TypeAlias = Literal[
     "accuracy", "balanced_accuracy", "auc", "log_loss", "r_squared", "rmse"
 ]
 Folds: TypeAlias = Sequence[Sequence[int]]
+Outcomes: TypeAlias = Sequence["Outcome"]
 
 # The first of each is the default.
 OF_CLASSES: tuple[Scoring, ...] = ("accuracy", "balanced_accuracy", "auc", "log_loss")
@@ -63,13 +58,13 @@ def from_evidence(model: Classifier, evidence: Iterable[Vector], y: Target) -> l
     for actual, f in zip(y, evidence):
         k, loss = index.get(actual), None
         if isinstance(model, ProbabilityClassifier):
-            loss = surprise(0) if k is None else model.loss(f, k)
+            loss = class_scores.surprise(0) if k is None else model.loss(f, k)
         ranked = (k == 1, f[-1]) if len(index) == 2 and k is not None else None
         found.append(Outcome(actual, model.label(f), ranked, loss))
     return found
 
 
-def with_weight(found: Sequence[Outcome], weights: Weights) -> tuple[list[Outcome], list[float]]:
+def with_weight(found: Outcomes, weights: Weights) -> tuple[list[Outcome], list[float]]:
     """The rows that count, and their weights: below 1, so that no sum or product overflows."""
     _, exponent = math.frexp(max(weights))
     if len(set(weights)) == 1 and weights[0]:
@@ -78,7 +73,7 @@ def with_weight(found: Sequence[Outcome], weights: Weights) -> tuple[list[Outcom
     return [each for each, s_i in zip(found, s) if s_i], list(filter(None, s))
 
 
-def score(name: Scoring, found: Sequence[Outcome], weights: Weights) -> float | None:
+def score(name: Scoring, found: Outcomes, weights: Weights) -> float | None:
     """None if these rows have no such score."""
     found, s = with_weight(found, weights)
     if not found:
@@ -88,12 +83,12 @@ def score(name: Scoring, found: Sequence[Outcome], weights: Weights) -> float | 
         case "accuracy":
             return accuracy(actual, predicted, s)
         case "balanced_accuracy":
-            return balanced_accuracy(actual, predicted, s)
+            return class_scores.balanced_accuracy(actual, predicted, s)
         case "auc" if None not in ranked and len(set(actual)) == 2:
             is_later, f = zip(*ranked)
-            return auc(is_later, f, s)
+            return class_scores.auc(is_later, f, s)
         case "log_loss" if None not in losses:
-            return log_loss(losses, s)
+            return class_scores.log_loss(losses, s)
         case "r_squared":
             return r_squared(actual, list(map(float, predicted)), s)
         case "rmse":
@@ -101,22 +96,18 @@ def score(name: Scoring, found: Sequence[Outcome], weights: Weights) -> float | 
     return None
 
 
-def fold_scores(
-    name: Scoring, found: Sequence[Outcome], weights: Weights, folds: Folds
-) -> list[float | None]:
+def fold_scores(name: Scoring, found: Outcomes, s: Weights, folds: Folds) -> list[float | None]:
     """The score of each fold by itself. R² has none where the fold's targets are all the same."""
     return [
         None
-        if name == "r_squared" and len({found[i].actual for i in fold if weights[i]}) < 2
-        else score(name, [found[i] for i in fold], [weights[i] for i in fold])
+        if name == "r_squared" and len({found[i].actual for i in fold if s[i]}) < 2
+        else score(name, [found[i] for i in fold], [s[i] for i in fold])
         for fold in folds
     ]
 
 
-def validated_score(
-    name: Scoring, found: Sequence[Outcome], weights: Weights, folds: Folds
-) -> float | None:
+def validated_score(name: Scoring, found: Outcomes, s: Weights, folds: Folds) -> float | None:
     """The score of all the folds together. Only the AUC must keep their rows apart."""
     if name == "auc":
-        return mean_of_folds(fold_scores(name, found, weights, folds))
-    return score(name, found, weights)
+        return class_scores.mean_of_folds(fold_scores(name, found, s, folds))
+    return score(name, found, s)

@@ -12,13 +12,8 @@ from refml.estimators.inputs.cells import all_finite, exact_values
 from refml.estimators.models.wrappers import StandardizedModel
 from refml.estimators.wrapper import Wrapper
 from refml.numerics.linalg.rounding import DOUBLE, Rounding
-from refml.numerics.selection.scaling import (
-    Scaling,
-    floats_suffice,
-    learn_scaling,
-    standardize,
-    standardize_exactly,
-)
+from refml.numerics.selection import scaling
+from refml.numerics.selection.scaling import Scaling
 from refml.textbook.matrix import Vector
 
 
@@ -37,16 +32,16 @@ class Standardized(Wrapper[StandardizedModel, E]):
             raise InputError("a precomputed kernel matrix cannot be standardised; fit it as it is")
         s = list(map(float, weights))
         columns = list(zip(*X.floats()))
-        scalings = tuple(learn_scaling(column, s) for column in columns)
-        scaled = list(map(standardize, columns, scalings))
-        in_floats = [DOUBLE.scaled(scaling.centre, scaling.scale) for scaling in scalings]
-        exact = self.traits.is_affine_invariant and not floats_suffice(scaled, s, in_floats)
+        scalings = tuple(scaling.learn_scaling(column, s) for column in columns)
+        scaled = list(map(scaling.standardize, columns, scalings))
+        in_floats = [DOUBLE.scaled(each.centre, each.scale) for each in scalings]
+        exact = self.traits.is_affine_invariant and not scaling.floats_suffice(scaled, s, in_floats)
         inner = yield from self.fit_inner(_scaled(X, scaled, scalings, exact), y, weights)
         return StandardizedModel(inner, scalings, exact)
 
     def prepared(self, X: Samples) -> Samples:
         model = self.fitted.model
-        scaled = list(map(standardize, zip(*X.floats()), model.scalings))
+        scaled = list(map(scaling.standardize, zip(*X.floats()), model.scalings))
         return _scaled(X, scaled, model.scalings, model.exact)
 
     @per_row
@@ -56,11 +51,11 @@ class Standardized(Wrapper[StandardizedModel, E]):
 
     @property
     def mean_(self) -> list[float] | Array:
-        return self.fitted.as_given([scaling.centre for scaling in self.fitted.model.scalings])
+        return self.fitted.as_given([each.centre for each in self.fitted.model.scalings])
 
     @property
     def scale_(self) -> list[float] | Array:
-        return self.fitted.as_given([scaling.scale for scaling in self.fitted.model.scalings])
+        return self.fitted.as_given([each.scale for each in self.fitted.model.scalings])
 
 
 def _scaled(
@@ -73,7 +68,7 @@ def _scaled(
             complaint = "is so far from the training values that it overflows a float when scaled"
             raise X.fault(i, j, f"{float(X[i][j])} {complaint}")
     if exact:
-        columns = list(map(standardize_exactly, map(exact_values, zip(*X)), scalings))
+        columns = list(map(scaling.standardize_exactly, map(exact_values, zip(*X)), scalings))
     find = partial(_roundings, X, scalings, exact)
     return replace(X, rows=list(zip(*columns)), categories=None, find_roundings=find)
 
@@ -81,4 +76,4 @@ def _scaled(
 def _roundings(X: Samples, scalings: Sequence[Scaling], exact: bool, s: Vector) -> list[Rounding]:
     """What the columns of X carry once they are scaled, which their new values would hide."""
     before = (rounding if exact else rounding.in_doubles() for rounding in X.roundings(s))
-    return [e.scaled(scaling.centre, scaling.scale) for e, scaling in zip(before, scalings)]
+    return [e.scaled(each.centre, each.scale) for e, each in zip(before, scalings)]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import wraps
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, cast
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeAlias, cast
 
 from refml.errors import InputError
 from refml.estimators.base import E, Estimator, Learning, M, Traits
@@ -21,9 +21,25 @@ if TYPE_CHECKING:
     from refml.estimators.inference import Figures, Inference, Intervals
 
 
+Transformed: TypeAlias = Sequence[Sequence[object]] | Array
+
+
 def _inner(name: str) -> Any:
     """An attribute that is the fitted inner estimator's, if it has one."""
     return property(attrgetter(f"estimator_.{name}"))
+
+
+def _inner_method(name: str) -> Any:
+    """The inner estimator's method, on transformed rows. `hasattr` is true only if it has one."""
+
+    def bound(self: "Wrapper") -> object:
+        @wraps(getattr(self.estimator, name))
+        def method(X: Inputs) -> object:
+            return self.answer(lambda X: getattr(self.estimator_, name)(self.transformed(X)), X)
+
+        return method
+
+    return property(bound)
 
 
 @dataclass(eq=False)
@@ -56,9 +72,7 @@ class Wrapper(Estimator[M], Generic[M, E]):
 
         return self.answer(rows, X)
 
-    def fit_transform(
-        self, X: Inputs, y: Column, **weights: Column | None
-    ) -> Sequence[Sequence[object]] | Array:
+    def fit_transform(self, X: Inputs, y: Column, **weights: Column | None) -> Transformed:
         """`fit`, and then `transform` the same rows."""
         return self.fit(X, y, **weights).transform(cast("Rows", X))
 
@@ -80,28 +94,13 @@ class Wrapper(Estimator[M], Generic[M, E]):
     def predictions(self, X: Samples) -> Sequence[Label | Real]:
         return self.estimator_.predictions(self.transformed(X))
 
-    # These two are properties, so that `hasattr` is true only if the inner estimator has them.
-
-    @property
-    def predict_proba(self) -> PerRow[list[list[float]]]:
-        return self._passed_on("predict_proba")
-
-    @property
-    def decision_function(self) -> PerRow[Decisions]:
-        return self._passed_on("decision_function")
-
-    def _passed_on(self, name: str) -> PerRow[Any]:
-        @wraps(getattr(self.estimator, name))
-        def method(X: Inputs) -> object:
-            return self.answer(lambda X: getattr(self.estimator_, name)(self.transformed(X)), X)
-
-        return per_row(method)
-
     @property
     def estimator_(self) -> E:
         """The fitted inner estimator. Its coefficients refer to the transformed columns."""
         return cast("E", cast("WrapperModel", self.fitted.model).estimator)
 
+    predict_proba: ClassVar[PerRow[list[list[float]]]] = _inner_method("predict_proba")
+    decision_function: ClassVar[PerRow[Decisions]] = _inner_method("decision_function")
     classes_: ClassVar[list[Label] | Array] = _inner("classes_")
     certificate_: ClassVar[Certificate | MaybeNone] = _inner("certificate_")
     p_values_: ClassVar["Figures | list[Figures] | Array"] = _inner("p_values_")

@@ -24,15 +24,11 @@ def describe(model: str, source: str, estimator: Estimator, data: Data) -> list[
     classes = list(inner.fitted.classes)
     outcome = f" ({counted(len(classes), 'class', 'classes')})" if classes else ""
     size = f"{counted(len(X), 'row')}, {counted(X.width or 1, 'column')}"
-    blocks: list[Block] = [
-        f"{type(inner).__name__} on {source}: {size}, predicting {y.name}{outcome}"
-    ]
-    blocks += missing_cells(data.missing)
+    opening = f"{type(inner).__name__} on {source}: {size}, predicting {y.name}{outcome}"
+    blocks: list[Block] = [opening, *missing_cells(data.missing)]
     if data.weights:
-        whole = figure(sum(map(float, data.weights)), 10)
-        blocks.append(
-            f"Each row counts as many times as {data.weights_column} says: {whole} in all."
-        )
+        column, whole = data.weights_column, figure(sum(map(float, data.weights)), 10)
+        blocks.append(f"Each row counts as many times as {column} says: {whole} in all.")
     values = {
         "model": model,
         "params": inner.fitted.params,

@@ -1,7 +1,7 @@
 """The report on least squares, ridge and logistic regression."""
 
+import re
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from typing import TypeAlias
 
 from refml.cli.reports.section import Section
@@ -20,16 +20,9 @@ SIDE_BY_SIDE = 6  # the most classes to share one table, where each has only its
 LEVEL, LIMITS = 0.95, ("2.5%", "97.5%")
 # The attributes that tell of a whole fit.
 STATISTICS = {
-    "linear": (
-        "residual_deviation",
-        "degrees_of_freedom",
-        "r_squared",
-        "adjusted_r_squared",
-        "f_statistic",
-        "rank",
-        "f_p_value",
-    ),
-    "logistic": ("log_likelihood", "null_deviance", "deviance", "degrees_of_freedom", "aic"),
+    "linear": "residual_deviation degrees_of_freedom r_squared adjusted_r_squared f_statistic "
+    "rank f_p_value",
+    "logistic": "log_likelihood null_deviance deviance degrees_of_freedom aic",
 }
 # Each is shown if the fit has all its figures.
 PHRASES = (
@@ -53,7 +46,7 @@ INTERCEPT_KEYS = {
 def describe(estimator: Estimator, model: LinearModel | LogisticModel) -> Section:
     fitted, classes, proof = estimator.fitted, estimator.fitted.classes, model.certificate
     assert proof, "a fresh fit has its certificate"
-    columns, absent = _by_coefficient(estimator, model)
+    columns, absent = _by_coefficient(estimator, model.coefficients)
     values: dict[str, object] = {}
     for key, rows in columns.items():
         if key in INTERCEPT_KEYS:
@@ -61,7 +54,9 @@ def describe(estimator: Estimator, model: LinearModel | LogisticModel) -> Sectio
         has_intercept = key == "confidence_intervals"
         values[key] = fitted.rows_or_row(row if has_intercept else row[:-1] for row in rows)
     statistics: dict[str, object] = {}
-    for key in STATISTICS[model.kind] if isinstance(estimator, Inference) else ["r_squared"]:
+    for key in (
+        STATISTICS[model.kind].split() if isinstance(estimator, Inference) else ["r_squared"]
+    ):
         try:
             statistics[key] = getattr(estimator, f"{key}_")
         except UndefinedError as error:
@@ -76,7 +71,7 @@ def describe(estimator: Estimator, model: LinearModel | LogisticModel) -> Sectio
     ]
     if 2 < len(classes) <= SIDE_BY_SIDE and fitted.params["alpha"]:
         blocks = [Grid(["score of", *classes], list(zip(_terms(fitted), *columns["coef"])))]
-    blocks += _sentences(statistics, absent)
+    blocks.append(_sentences(statistics, absent))
 
     violation, tolerance = figure(proof.violation, 2), figure(proof.tolerance, 2)
     conditions = "The gradient is zero" if classes else "The normal equations hold"
@@ -91,14 +86,11 @@ def describe(estimator: Estimator, model: LinearModel | LogisticModel) -> Sectio
     return Section(blocks, values | statistics | {"absent": absent, "certificate": proof})
 
 
-def _by_coefficient(
-    estimator: Estimator, model: LinearModel | LogisticModel
-) -> tuple[dict[str, Rows], dict[str, str]]:
+def _by_coefficient(estimator: Estimator, coef: Rows) -> tuple[dict[str, Rows], dict[str, str]]:
     """The figures that the fit has, and why it lacks the others."""
-    columns: dict[str, Rows] = {"coef": model.coefficients}
     if not isinstance(estimator, Inference):
-        return columns, {}
-    columns["standard_errors"] = model.standard_errors
+        return {"coef": coef}, {}
+    columns = {"coef": coef, "standard_errors": estimator.fitted.model.standard_errors}
     try:
         columns["test_statistics"] = estimator.for_each(statistic)
     except UndefinedError as error:
@@ -106,7 +98,7 @@ def _by_coefficient(
         return columns, dict.fromkeys(keys, error.args[0])
     columns["p_values"] = estimator.p_values()
     columns["confidence_intervals"] = estimator.intervals(LEVEL)
-    if model.kind == "logistic":
+    if estimator.is_classifier:
         ratios = estimator.for_each(lambda w, se: None if se is None else odds_ratio(w))
         columns["odds_ratios"] = [[*row[:-1], None] for row in ratios]
     return columns, {}
@@ -135,22 +127,14 @@ def _terms(fitted: Fitted) -> Sequence[str]:
     return [*fitted.names, "intercept"] if fitted.params["fit_intercept"] else fitted.names
 
 
-def _sentences(statistics: Mapping[str, object], absent: Mapping[str, str]) -> list[Block]:
-    shown = {
-        key: figure(value, TEST_DIGITS if key == "f_p_value" else DIGITS)
-        for key, value in statistics.items()
-        if value is not None
-    }
-    phrases = []
-    for phrase in PHRASES:
-        with suppress(KeyError):
-            phrases.append(phrase.format_map(shown))
+def _sentences(statistics: Mapping[str, object], absent: Mapping[str, str]) -> Verbatim:
+    digits = {"f_p_value": TEST_DIGITS}
+    shown = {k: figure(x, digits.get(k, DIGITS)) for k, x in statistics.items() if x is not None}
+    phrases = [p.format_map(shown) for p in PHRASES if {*re.findall("{(.*?)}", p)} <= {*shown}]
     lines = [", ".join(phrases[k : k + 2]) for k in range(0, len(phrases), 2)]
-    for key, name in [("p_values", "tests or intervals"), ("f_statistic", "F")]:
-        if key in absent:
-            lines.append(f"No {name}: {absent[key]}.")
-            break
-    return [Verbatim("\n".join(lines))]
+    names = {"p_values": "tests or intervals", "f_statistic": "F"}
+    lines += [f"No {name}: {absent[key]}." for key, name in names.items() if key in absent][:1]
+    return Verbatim("\n".join(lines))
 
 
 def _equation(each: Dependence, columns: Sequence[str]) -> str:

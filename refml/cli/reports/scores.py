@@ -1,23 +1,14 @@
 """How well a model predicts: on a table, by cross-validation, and across a grid."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, TypeAlias, cast
 
 from refml.cli.data import Data
 from refml.cli.reports.section import Section
+from refml.estimators import scoring
 from refml.estimators.base import Estimator
-from refml.estimators.inputs import Weights
-from refml.estimators.scoring import (
-    OF_CLASSES,
-    OF_NUMBERS,
-    Folds,
-    Outcome,
-    Scoring,
-    outcomes,
-    validated_score,
-    with_weight,
-)
+from refml.estimators.scoring import Folds, Outcomes, Scoring
 from refml.numerics.selection.class_scores import commonest, totals_by
 from refml.numerics.selection.scores import deviation
 from refml.text import WIDTH, Block, Grid, Heading, Verbatim, counted, figure
@@ -42,8 +33,8 @@ TITLES: dict[Scoring, str] = {
 
 
 def scored(key: str, title: str, estimator: Estimator, data: Data) -> Section:
-    found = outcomes(estimator, data.X, data.y)
-    blocks, values = _agreement(estimator, found, data.weights, [range(len(found))])
+    found = scoring.outcomes(estimator, data.X, data.y)
+    blocks, values = _agreement(estimator, found, data, [range(len(found))])
     if key == "test":
         blocks = missing_cells(data.missing) + blocks
         values |= {"missing_cells": data.missing, "weights": data.weights_column}
@@ -57,12 +48,10 @@ def missing_cells(counts: dict[str, int]) -> list[Block]:
     return [line + (", ..." if len(counts) > LISTED else ".")] if counts else []
 
 
-def validated(
-    estimator: Estimator, data: Data, result: "CrossValidation", by_fold: bool
-) -> Section:
+def validated(model: Estimator, data: Data, result: "CrossValidation", by_fold: bool) -> Section:
     folds = result.folds
-    blocks, values = _agreement(estimator, result.outcomes, data.weights, folds)
-    kind = "stratified folds" if estimator.is_classifier else "folds"
+    blocks, values = _agreement(model, result.outcomes, data, folds)
+    kind = "stratified folds" if model.is_classifier else "folds"
     title = "leaving one out" if len(folds) == len(data.y) else f"{len(folds)} {kind}"
     if data.weights:
         blocks.insert(0, "A row goes into one fold, with all of its weight.")
@@ -75,40 +64,32 @@ def validated(
 
 def searched(search: "GridSearch") -> Section:
     names = [key.rpartition("__")[2] for key in search.best_params]
-    chosen = search.candidates.index(search.best_params)
-    rows = [
-        [*map(figure, params.values()), score, "chosen" if k == chosen else ""]
-        for k, (params, score) in enumerate(zip(search.candidates, search.scores))
-    ]
+    chosen, rows, values = search.candidates.index(search.best_params), [], []
+    for k, (params, score) in enumerate(zip(search.candidates, search.scores)):
+        rows.append([*map(figure, params.values()), score, "chosen" if k == chosen else ""])
+        values.append(dict(zip(names, params.values())) | {"score": score})
+    grid = Grid([*names, TITLES[search.best_validation.scoring], ""], rows)
     caution = "The chosen score is the best of several, so it flatters; --test gives a fair one."
-    measure = TITLES[search.best_validation.scoring]
-    values = [
-        dict(zip(names, params.values())) | {"score": score}
-        for params, score in zip(search.candidates, search.scores)
-    ]
-    blocks: list[Block] = [Heading("Grid search"), Grid([*names, measure, ""], rows), caution]
+    blocks: list[Block] = [Heading("Grid search"), grid, caution]
     return Section(blocks, {"grid": values, "best": values[chosen]})
 
 
-def _agreement(
-    estimator: Estimator, found: Sequence[Outcome], weights: Weights | None, folds: Folds
-) -> Agreement:
-    s = list(map(float, weights)) if weights else [1] * len(found)
-    names = OF_CLASSES if estimator.is_classifier else OF_NUMBERS
-    scores = {name: validated_score(name, found, s, folds) for name in names}
-    agreement = _of_classes if estimator.is_classifier else _of_numbers
-    blocks, values = agreement(estimator, found, s, scores)
+def _agreement(model: Estimator, found: Outcomes, data: Data, folds: Folds) -> Agreement:
+    s = list(map(float, data.weights)) if data.weights else [1] * len(found)
+    names = scoring.OF_CLASSES if model.is_classifier else scoring.OF_NUMBERS
+    scores = {name: scoring.validated_score(name, found, s, folds) for name in names}
+    blocks, values = (_of_classes if model.is_classifier else _of_numbers)(model, found, s, scores)
     return blocks, {str(name): score for name, score in scores.items()} | values
 
 
-def _of_numbers(_: Estimator, found: Sequence[Outcome], s: Vector, scores: Scores) -> Agreement:
-    found, s = with_weight(found, s)
+def _of_numbers(_: Estimator, found: Outcomes, s: Vector, scores: Scores) -> Agreement:
+    found, s = scoring.with_weight(found, s)
     baseline = deviation([cast("Real", each.actual) for each in found], s)
     line = ", ".join(f"{TITLES[name]} {figure(score)}" for name, score in scores.items())
     return [f"{line}, against {figure(baseline)} for always the mean"], {"baseline_rmse": baseline}
 
 
-def _of_classes(model: Estimator, found: Sequence[Outcome], s: Vector, scores: Scores) -> Agreement:
+def _of_classes(model: Estimator, found: Outcomes, s: Vector, scores: Scores) -> Agreement:
     y = [each.actual for each in found]
     counts = totals_by(((each.actual, each.predicted) for each in found), s)
     classes = list(dict.fromkeys([*model.fitted.classes, *y]))

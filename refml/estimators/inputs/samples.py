@@ -63,19 +63,17 @@ class Samples(Sequence[Any]):
         places = [self.places[i] for i in indices] if self.places else indices
         return replace(self, rows=[self.rows[i] for i in indices], places=places)
 
+    def take_columns(self, chosen: Sequence[int], names: Names = None) -> "Samples":
+        rows, declared = [[row[j] for j in chosen] for row in self.rows], self.categories or {}
+        categories = {k: declared[j] for k, j in enumerate(chosen) if j in declared}
+        return replace(self, rows=rows, columns=names, categories=categories, find_roundings=None)
+
     def select(self, names: Sequence[str]) -> "Samples":
         """The columns with these names, in this order."""
         position = {name: j for j, name in enumerate(self.columns or ())}
         if absent := [name for name in names if name not in position]:
             raise InputError(f"the data has no column {absent[0]!r}; it has {shown(self.columns)}")
-        chosen, declared = [position[name] for name in names], self.categories or {}
-        return replace(
-            self,
-            rows=[[row[j] for j in chosen] for row in self.rows],
-            columns=tuple(names),
-            categories={k: declared[j] for k, j in enumerate(chosen) if j in declared},
-            find_roundings=None,
-        )
+        return self.take_columns([position[name] for name in names], tuple(names))
 
     def matching(self, columns: Names, width: int | None, whose: str) -> "Samples":
         """With the columns of some earlier samples: by label if both have labels."""

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, TypeAlias, cast
+from typing import TypeAlias, cast
 
 from refml.errors import RefmlError
 from refml.estimators.base import Estimator
@@ -12,35 +12,25 @@ from refml.estimators.inputs import Label, Samples, Target
 from refml.estimators.kd_tree import distances_and_rows
 from refml.estimators.neighbors import KNeighbors, KNeighborsClassifier, KNeighborsRegressor
 from refml.estimators.scoring import Outcome, from_evidence
-from refml.estimators.selection.trial import Trial, mapped
+from refml.estimators.selection.trial import Trial, Workers, mapped
 from refml.estimators.wrapper import Wrapper
 from refml.numerics.fast.fold_neighbors import MOST_ROWS, outside_own_fold
+from refml.numerics.neighbors import sharing
 from refml.numerics.neighbors.distances import lp_distance
-from refml.numerics.neighbors.sharing import (
-    Found,
-    first,
-    running_shares,
-    running_winners,
-    without_row,
-)
+from refml.numerics.neighbors.sharing import Found
 from refml.numerics.selection.class_scores import surprise
 from refml.numerics.selection.folds import pool
 from refml.parameters import Params
 from refml.textbook.cross_validation import training_rows
 
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
-
 AFTER_SEARCH = ("n_neighbors", "weights")  # the parameters that only choose among what was found
 
+Family: TypeAlias = list[Estimator]  # candidates that differ only in those
 Table: TypeAlias = list[list[Outcome]]  # those of each candidate
 
 
 def shared_predictions(
-    trial: Trial,
-    variants: Sequence[Estimator],
-    settings: Sequence[Params],
-    executor: "Executor | None",
+    trial: Trial, variants: list[Estimator], settings: list[Params], executor: Workers
 ) -> dict[int, list[Outcome]]:
     """The out-of-fold outcomes of the candidates that can share, by their numbers.
 
@@ -48,7 +38,7 @@ def shared_predictions(
     """
     shared: dict[int, list[Outcome]] = {}
     with suppress(RefmlError):
-        for numbers in () if trial.is_weighted else _families(variants, settings):
+        for numbers in _families(variants, settings):
             family = [variants[c] for c in numbers]
             for variant in family:
                 variant.check_params()
@@ -60,7 +50,7 @@ def shared_predictions(
 
 
 def _families(variants: Sequence[Estimator], settings: Sequence[Params]) -> Iterable[list[int]]:
-    """The neighbour candidates, in groups that differ only in k and in their weighting."""
+    """The numbers of the candidates in each family."""
     families: dict[tuple[int, ...], list[int]] = {}
     for c, (variant, params) in enumerate(zip(variants, settings)):
         if type(variant.innermost) in (KNeighborsClassifier, KNeighborsRegressor):
@@ -70,13 +60,13 @@ def _families(variants: Sequence[Estimator], settings: Sequence[Params]) -> Iter
     return families.values()
 
 
-def _fold(family: Sequence[Estimator], trial: Trial, k: int) -> Table:
+def _fold(family: Family, trial: Trial, k: int) -> Table:
     fit, X, y = trial.fit_without(k, _widest(family))
     fit, X = fit.unwrapped(X)
     return _outcomes(family, _knn(fit), _knn(fit).neighbors(X), X, y)
 
 
-def _from_one_fit(family: Sequence[Estimator], trial: Trial) -> Table | None:
+def _from_one_fit(family: Family, trial: Trial) -> Table | None:
     """A fit to all the rows serves; None where it would be slower, or unlike the folds' fits."""
     X, y, folds = trial.X, trial.y, trial.folds
     if isinstance(family[0], Wrapper) or len(X) > max(MOST_ROWS, len(folds)):
@@ -84,7 +74,9 @@ def _from_one_fit(family: Sequence[Estimator], trial: Trial) -> Table | None:
     fit = _knn(_widest(family).clone().fit(X, y))
     model = fit.fitted.model
     if len(folds) == len(X):
-        found = [without_row(i, each) for i, each in enumerate(fit.neighbors(X, model.k + 1))]
+        found = [
+            sharing.without_row(i, each) for i, each in enumerate(fit.neighbors(X, model.k + 1))
+        ]
         return _outcomes(family, fit, found, X, y)
     trained_on = (y.take(training_rows(fold, len(X))) for fold in folds)
     lacks_a_class = model.classes and any(len(set(t)) < len(model.classes) for t in trained_on)
@@ -94,16 +86,14 @@ def _from_one_fit(family: Sequence[Estimator], trial: Trial) -> Table | None:
     return _outcomes(family, fit, distances_and_rows([by_row[i] for i in range(len(X))], X), X, y)
 
 
-def _outcomes(
-    family: Sequence[Estimator], fit: KNeighbors, found: Sequence[Found], X: Samples, y: Target
-) -> Table:
+def _outcomes(family: Family, fit: KNeighbors, found: list[Found], X: Samples, y: Target) -> Table:
     has_votes = fit.is_classifier and any(_knn(each).weights == "uniform" for each in family)
     votes = [_votes(fit, rows, label) for (_, rows), label in zip(found, y) if has_votes]
 
     def outcomes(knn: KNeighbors) -> list[Outcome]:
         if votes and knn.weights == "uniform":
             return [with_k(knn.n_neighbors) for with_k in votes]
-        nearest = (first(knn.n_neighbors, each) for each in found)
+        nearest = (sharing.first(knn.n_neighbors, each) for each in found)
         model = replace(fit.fitted.model, weights=knn.weights)
         if isinstance(fit, KNeighborsClassifier):
             return from_evidence(fit, map(model.shares, nearest), y)
@@ -117,8 +107,8 @@ def _votes(fit: KNeighbors, rows: Sequence[int], actual: Label) -> Callable[[int
     classes, targets = fit.fitted.classes, cast("Sequence[int]", fit.fitted.model.targets)
     voters = [targets[i] for i in rows]
     own = classes.index(actual) if actual in classes else None
-    winners, shares = running_winners(voters), running_shares(voters, own)
-    later = running_shares(voters, 1) if len(classes) == 2 and own is not None else None
+    winners, shares = sharing.running_winners(voters), sharing.running_shares(voters, own)
+    later = sharing.running_shares(voters, 1) if len(classes) == 2 and own is not None else None
     return lambda k: Outcome(
         actual,
         classes[winners[k - 1]],
@@ -127,7 +117,7 @@ def _votes(fit: KNeighbors, rows: Sequence[int], actual: Label) -> Callable[[int
     )
 
 
-def _widest(family: Sequence[Estimator]) -> Estimator:
+def _widest(family: Family) -> Estimator:
     return max(family, key=lambda variant: _knn(variant).n_neighbors)
 
 

@@ -2,8 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
 from refml.errors import InputError, RefmlError
 from refml.estimators.base import Estimator
@@ -16,9 +15,10 @@ from refml.parameters import shown, whole
 from refml.tally import tallied
 from refml.textbook.cross_validation import training_rows
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # it is slow to import
     from concurrent.futures import Executor
 
+Workers: TypeAlias = "Executor | None"
 Job = TypeVar("Job")
 Done = TypeVar("Done")
 
@@ -33,27 +33,22 @@ class Trial:
         estimator: Estimator,
         X: object,
         y: object,
-        sample_weight: object,
+        s: object,
         cv: object,
         seed: object,
         scoring: object,
     ) -> None:
-        require_estimator(estimator)
-        self.X = as_samples(X)
-        self.y, n = as_target(y, self.X), len(self.X)
-        self.weights = s = as_weights(sample_weight, self.X)
-        self.is_weighted = sample_weight is not None
-        if not math.isfinite(sum(map(float, s))):
+        is_classifier = require_estimator(estimator).is_classifier
+        self.X = X = as_samples(X)
+        self.y = y = as_target(y, X)
+        self.is_weighted, self.weights = s is not None, as_weights(s, X)
+        if not math.isfinite(sum(map(float, self.weights))):
             raise InputError("sample_weight adds up to more than a float can hold")
         seed = whole("seed", seed, at_least=0, at_most=WORD - 1)
-        if n < 2:
+        if (n := len(X)) < 2:
             raise InputError("cross-validation needs two rows or more")
-        # A bad y is refused here, and not in a fold.
-        strata = (
-            self.y.classes(self.X)[1]
-            if estimator.is_classifier
-            else [0] * len(self.y.floats(self.X))
-        )
+        # Either way a bad y is refused here, and not in a fold.
+        strata = y.classes(X)[1] if is_classifier else [0] * len(y.floats(X))
         if isinstance(cv, str) and cv == "loo":
             self.folds = leave_one_out(n)
         else:
@@ -61,14 +56,18 @@ class Trial:
             self.folds = deal(strata, k, seed)
         self.scoring = checked_scoring(scoring, estimator)
         if self.scoring == "auc":
-            _require_both_classes([{strata[i] for i in fold if s[i]} for fold in self.folds])
+            _require_both_classes([{strata[i] for i in F if self.weights[i]} for F in self.folds])
 
     def fit_without(self, k: int, estimator: Estimator) -> tuple[Estimator, Samples, Target]:
         """A copy of the estimator, fitted to the other folds; and the X and y of fold k."""
         train = training_rows(self.folds[k], len(self.X))
         seen, unseen = self.X.take(train), self.X.take(self.folds[k])
         if estimator.traits.is_pairwise:
-            seen, unseen = self._kernel_columns(seen, train), self._kernel_columns(unseen, train)
+            if self.X.width != (n := len(self.X)):
+                raise InputError(
+                    f"a precomputed kernel matrix must be square, with {n} values in each row"
+                )
+            seen, unseen = seen.take_columns(train), unseen.take_columns(train)
         fit = estimator.clone().fit(seen, self.y.take(train), [self.weights[i] for i in train])
         return fit, unseen, self.y.take(self.folds[k])
 
@@ -83,13 +82,6 @@ class Trial:
             vars(error).update(fold=k, training_rows=train)  # a witness weighs those rows
             raise
 
-    def _kernel_columns(self, part: Samples, train: Sequence[int]) -> Samples:
-        if self.X.width != len(self.X):
-            raise InputError(
-                f"a precomputed kernel matrix must be square, with {len(self.X)} values in each row"
-            )
-        return replace(part, rows=[[row[j] for j in train] for row in part], columns=None)
-
 
 def _require_both_classes(of_folds: Sequence[set[int]]) -> None:
     if (count := len(set().union(*of_folds))) != 2:
@@ -98,9 +90,7 @@ def _require_both_classes(of_folds: Sequence[set[int]]) -> None:
         raise InputError("the AUC needs a fold that has rows of both classes; use fewer folds")
 
 
-def mapped(
-    executor: "Executor | None", work: Callable[[Job], Done], jobs: Sequence[Job]
-) -> Iterator[Done]:
+def mapped(executor: Workers, work: Callable[[Job], Done], jobs: Sequence[Job]) -> Iterator[Done]:
     """`map`, by the executor if there is one."""
     if executor is None or not jobs:
         return map(work, tallied("fit", jobs, len(jobs)))

@@ -1,6 +1,7 @@
 """Model files: versioned JSON that a port can read. spec/14-model-files.md is the definition."""
 
 import json
+from typing import Any
 
 from refml.errors import InputError
 from refml.estimators.base import Estimator
@@ -28,12 +29,11 @@ LAYOUT = record(
 
 def save(estimator: Estimator, path: Location, layout: Layout | None = None) -> None:
     """Write a fitted estimator. `layout` describes the file that it was fitted to, if any."""
-    document = {"format": FORMAT, "version": VERSION} | estimator_fields(
-        require_estimator(estimator)
-    )
-    write_text(
-        path, laid_out(encoded(document | {"layout": layout} if layout else document)) + "\n"
-    )
+    document: dict[str, object] = {"format": FORMAT, "version": VERSION}
+    document |= estimator_fields(require_estimator(estimator))
+    if layout:
+        document["layout"] = layout
+    write_text(path, laid_out(encoded(document)) + "\n")
 
 
 def load(path: Location) -> Estimator:
@@ -85,15 +85,13 @@ def _from_document(document: object) -> tuple[Estimator, Layout]:
     return estimator, layout
 
 
-def _upgrade_from_1(estimator: object) -> None:
+def _upgrade_from_1(estimator: Any) -> None:
     """Version 1's default `selection` left the solver open, as "auto" does now."""
-    while isinstance(estimator, dict):
-        params, model = estimator.get("params"), estimator.get("model")
-        if isinstance(params, dict) and (
-            params.get("selection") == "second-order" or params.get("solver") == "interior"
-        ):
+    match estimator:
+        case {"params": {"selection": "second-order"} | {"solver": "interior"} as params}:
             params["selection"] = "auto"
-        estimator = model.get("estimator") if isinstance(model, dict) else None
+        case {"model": {"estimator": inner}}:
+            _upgrade_from_1(inner)
 
 
 def implied_layout(estimator: Estimator) -> Layout:

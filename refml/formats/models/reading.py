@@ -3,6 +3,7 @@
 from dataclasses import fields, replace
 from typing import Any, cast
 
+from refml import forms
 from refml.errors import InputError
 from refml.estimators.base import Estimator, Fitted
 from refml.estimators.catalogue import ESTIMATORS, WRAPPERS, estimator_class
@@ -10,29 +11,14 @@ from refml.estimators.models import Model
 from refml.estimators.models.kernels import KERNEL
 from refml.estimators.models.rules import Rules
 from refml.formats.tables.limits import MAX_COLUMNS
-from refml.forms import (
-    NULL,
-    OBJECT,
-    REAL,
-    TEXT,
-    WHOLE,
-    Form,
-    fail,
-    list_of,
-    maybe,
-    one_of,
-    optional,
-    record,
-    tuple_of,
-    within,
-)
+from refml.forms import NULL, OBJECT, TEXT, WHOLE, Form, fail, maybe, record, within
 from refml.parameters import shown
 
 OUTER: Form[dict[str, Any]] = record(
     dict,
-    estimator=one_of(*ESTIMATORS),
+    estimator=forms.one_of(*ESTIMATORS),
     params=OBJECT,
-    columns=maybe(tuple_of(TEXT)),
+    columns=maybe(forms.tuple_of(TEXT)),
     width=WHOLE | NULL,
     target=maybe(TEXT),
     model=OBJECT,
@@ -46,7 +32,7 @@ def _estimator(value: object, place: str) -> Estimator:
     inner = {"estimator": ESTIMATOR} if parts["estimator"] in WRAPPERS else {}
     form = record(kind.model_type, **inner, **kind.model_type.schema)
     model = cast("Model", form.read(parts["model"], at_model))
-    known = {field.name: optional(PARAM) for field in fields(kind) if field.name not in inner}
+    known = {field.name: forms.optional(PARAM) for field in fields(kind) if field.name not in inner}
     params = record(dict, **known).read(parts["params"], at_params)
     if model.kind == "standardized" or model.kind == "one-hot":
         params["estimator"] = model.estimator.clone()
@@ -70,11 +56,11 @@ def _estimator(value: object, place: str) -> Estimator:
 
 def _param(value: object, place: str) -> Any:
     if isinstance(value, list):
-        return list_of(PARAM).read(value, place)
+        return forms.list_of(PARAM).read(value, place)
     if not isinstance(value, dict):
         return value
     if list(value) == ["number"]:
-        return REAL.read(value["number"], place)
+        return forms.REAL.read(value["number"], place)
     if list(value) != ["pairs"]:
         return KERNEL.read(value, place)
     try:

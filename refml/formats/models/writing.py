@@ -73,9 +73,7 @@ def laid_out(value: object, indent: str = "") -> str:
     """JSON with one line for each field, and for each row of a table."""
     inner = indent + "  "
     if isinstance(value, dict) and value:
-        lines = (
-            f"{inner}{json.dumps(key)}: {laid_out(item, inner)}" for key, item in value.items()
-        )
+        lines = (f"{inner}{json.dumps(key)}: {laid_out(value[key], inner)}" for key in value)
         return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
     if isinstance(value, list) and value and isinstance(value[0], list | dict):
         lines = (inner + json.dumps(item, ensure_ascii=False) for item in value)

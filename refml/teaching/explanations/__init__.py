@@ -10,7 +10,6 @@ from typing import Literal, assert_never
 
 from refml.errors import InputError, SeparationError
 from refml.estimators.base import Estimator
-from refml.estimators.catalogue import layers as layers
 from refml.estimators.inputs.kernel_points import kernel_points
 from refml.estimators.inputs.kernels import in_numbers
 from refml.estimators.inputs.protocols import Column, Inputs
