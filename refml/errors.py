@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
+Real = float | Fraction
+
 
 class RefmlError(Exception):
     """The base of every error that refml raises on purpose."""
@@ -19,7 +21,7 @@ class InputError(RefmlError, ValueError):
 class SingularMatrixError(RefmlError):
     """The matrix A has no inverse: `null_vector` is a v ≠ 0 with Av = 0."""
 
-    def __init__(self, message: str, *, null_vector: Sequence[float | Fraction] = ()) -> None:
+    def __init__(self, message: str, *, null_vector: Sequence[Real] = ()) -> None:
         super().__init__(message)
         self.null_vector = list(null_vector)
 
@@ -28,11 +30,7 @@ class IndefiniteKernelError(RefmlError):
     """The Gram matrix K is not positive semidefinite: `witness` is a v with vᵀKv < 0."""
 
     def __init__(
-        self,
-        message: str,
-        *,
-        witness: Sequence[float | Fraction] = (),
-        quadratic_form: float | Fraction = 0.0,
+        self, message: str, *, witness: Sequence[Real] = (), quadratic_form: Real = 0.0
     ) -> None:
         super().__init__(message)
         self.witness = list(witness)
@@ -42,7 +40,7 @@ class IndefiniteKernelError(RefmlError):
 class NotSeparableError(RefmlError):
     """No hard margin exists: `witness` weighs the rows of each class to the same point."""
 
-    def __init__(self, message: str, *, witness: Sequence[float | Fraction] = ()) -> None:
+    def __init__(self, message: str, *, witness: Sequence[Real] = ()) -> None:
         super().__init__(message)
         self.witness = list(witness)
 

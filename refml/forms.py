@@ -34,6 +34,14 @@ class Form(Generic[T]):
             fail(place, f"must be {self.wanted}, not {shown(value)}")
         return self.convert(value, place)
 
+    def optional(self) -> "Form[T]":
+        """As a field that may be left out."""
+        return replace(self, is_required=False)
+
+    def or_none(self) -> "Form[T | None]":
+        """As a field that may be left out, or be null."""
+        return (self | NULL).optional()
+
     def marked_by(self, key: str) -> "Form[T]":
         """A record that only this field tells from the other side of a |."""
         return replace(self, fits=lambda value: self.fits(value) and key in value)
@@ -63,38 +71,30 @@ WHOLE: Form[int] = Form("a whole number", lambda value: type(value) is int)
 TEXT: Form[str] = Form("text", lambda value: type(value) is str)
 OBJECT: Form[dict[str, Any]] = Form("an object", lambda value: type(value) is dict)
 # Other languages write 2.0 as 2. A whole number that no float equals keeps its digits.
-FLOAT: Form[float] = Form(
-    "a number",
-    lambda x: abs(x) <= sys.float_info.max if type(x) in (int, float) else x in ("inf", "-inf"),
-    lambda x, _: x if type(x) is int and float(x) != x else float(x),
+FINITE: Form[float] = Form(
+    "a finite number",
+    lambda x: type(x) in (int, float) and abs(x) <= sys.float_info.max,
+    lambda x, _: float(x) if float(x) == x else x,
 )
+INFINITE = Form("a number", lambda x: x in ("inf", "-inf"), lambda x, _: float(x))
 FRACTION = Form(
     "a fraction such as '1/4'",
     lambda value: type(value) is str and re.fullmatch(_RATIO, value),
     lambda text, _: Fraction(*(int(Decimal(part)) for part in text.split("/"))),
 )
+FLOAT = INFINITE | FINITE
 REAL = FLOAT | FRACTION
-NUMBER = replace(WHOLE | FLOAT, wanted="a number")  # which stays whole if it is written so
-LABEL = replace(TEXT | FLAG | NUMBER, wanted="text or a number")
+COEFFICIENT = FINITE | FRACTION
+LABEL = replace(TEXT | FLAG | WHOLE | FINITE, wanted="text or a number")
 
 
 def one_of(*options: str) -> Form[str]:
     return Form(f"one of {', '.join(map(repr, options))}", lambda value: value in options)
 
 
-def optional(form: Form[U]) -> Form[U]:
-    """A field that may be left out."""
-    return replace(form, is_required=False)
-
-
-def maybe(form: Form[U]) -> Form[U | None]:
-    """A field that may be left out, or be null."""
-    return optional(form | NULL)
-
-
 def list_of(item: Form[U]) -> Form[list[U]]:
     def convert(values: list[Any], place: str) -> list[U]:
-        is_floats = item in (FLOAT, REAL) and set(map(type, values)) == {float}
+        is_floats = item in (FINITE, FLOAT, REAL, COEFFICIENT) and set(map(type, values)) == {float}
         if is_floats and math.isfinite(sum(values)):  # the bulk of a large file
             return values
         return [item.read(value, f"{place}[{i}]") for i, value in enumerate(values)]

@@ -9,7 +9,7 @@ from refml.auditing.readers import Options, handed_over, training_data
 from refml.auditing.record import file_hashes, record
 from refml.auditing.report import Audit, names_of
 from refml.errors import InputError, RefmlError
-from refml.estimators.inputs.protocols import Column, Inputs
+from refml.estimators.inputs import Column, Inputs
 from refml.parameters import flag, number
 
 __all__ = ["Audit", "audit"]

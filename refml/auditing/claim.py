@@ -7,7 +7,7 @@ from typing import ClassVar, Self
 
 from refml.auditing.checks import Check, same_data
 from refml.auditing.report import Coefficient, IllPosed, Unnoticed
-from refml.estimators.inputs.samples import Samples
+from refml.estimators.inputs import Samples
 from refml.numerics.optimality.tolerances import DOUBLE
 from refml.textbook.matrix import Real, Vector
 
@@ -123,10 +123,7 @@ class Reading:
     counts_rows: bool = False  # whether one of the checks is of a stored number of rows
 
     def adding(
-        self,
-        checks: Sequence[Check] = (),
-        notes: Sequence[str] = (),
-        unchecked: Sequence[str] = (),
+        self, checks: Sequence[Check] = (), notes: Sequence[str] = (), unchecked: Sequence[str] = ()
     ) -> Self:
         return replace(
             self,

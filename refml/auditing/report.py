@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from refml.auditing.checks import Check
 from refml.auditing.record import Record
-from refml.estimators.inputs.samples import Samples
+from refml.estimators.inputs import Samples
 from refml.formats.models.writing import encoded
 from refml.numerics.optimality.verdict import VERDICTS, Verdict
 from refml.text import Block, Document, Grid, counted, figure

@@ -11,8 +11,7 @@ from refml.cli import data
 from refml.cli.models import class_weights, number
 from refml.errors import InputError
 from refml.estimators.base import Estimator
-from refml.estimators.inputs.samples import Samples
-from refml.estimators.inputs.targets import Target
+from refml.estimators.inputs import Samples, Target
 from refml.formats.tables import Layout, Table
 
 PASSED_ON = ("tol", "exact", "refit", "family", "alpha", "C", "epsilon")

@@ -7,8 +7,8 @@ from typing import cast
 from refml.cli import data, models, streams
 from refml.errors import InputError
 from refml.estimators.catalogue import MODELS
+from refml.estimators.inputs import Samples
 from refml.estimators.inputs.kernels import resolve
-from refml.estimators.inputs.samples import Samples
 from refml.estimators.kd_tree import KDTree
 from refml.estimators.matrix import Matrix
 from refml.teaching.explanations import Explanation, explain

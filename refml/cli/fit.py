@@ -6,6 +6,8 @@ from dataclasses import replace
 
 from refml.cli import data, models, reports
 from refml.cli.data import Data
+from refml.cli.reports.scores import scored, searched, validated
+from refml.cli.reports.section import Section, as_json
 from refml.cli.streams import note
 from refml.errors import InputError
 from refml.estimators.base import Estimator
@@ -70,12 +72,12 @@ def run(args: Namespace) -> int:
 
     sections = reports.describe(args.model, args.data, estimator, training) + validation
     if not validation:
-        sections.append(reports.scored("training", "On the training rows", estimator, training))
+        sections.append(scored("training", "On the training rows", estimator, training))
     if args.test:
         test = _test_data(training.weights_column, args, estimator, layout)
-        sections.append(reports.scored("test", f"On {args.test}", estimator, test))
+        sections.append(scored("test", f"On {args.test}", estimator, test))
     if args.json:
-        print(reports.as_json(sections))
+        print(as_json(sections))
     else:
         print(Document([block for section in sections for block in section.blocks]))
     return 0
@@ -95,7 +97,7 @@ def _test_data(name: str | None, args: Namespace, estimator: Estimator, layout: 
 
 def _fit(
     estimator: Estimator, grid: models.Values, rows: Data, args: Namespace
-) -> tuple[Estimator, list[reports.Section]]:
+) -> tuple[Estimator, list[Section]]:
     """The fitted estimator, and what cross-validation had to say if it was asked for."""
     X, y, by_fold = rows.X, rows.y, args.score is not None
     if not grid:
@@ -111,8 +113,8 @@ def _fit(
         how |= {"scoring": args.score, "sample_weight": rows.weights}
         if not grid:
             result = cross_validate(estimator, X, y, **how)
-            return estimator, [reports.validated(estimator, rows, result, by_fold)]
+            return estimator, [validated(estimator, rows, result, by_fold)]
         path = {key.rpartition("__")[2]: key for key in estimator.get_params()}
         search = grid_search(estimator, {path[name]: grid[name] for name in grid}, X, y, **how)
     best, result = search.best_estimator, search.best_validation
-    return best, [reports.searched(search), reports.validated(best, rows, result, by_fold)]
+    return best, [searched(search), validated(best, rows, result, by_fold)]

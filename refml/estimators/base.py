@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING, ClassVar, Generic, NamedTuple, Self, TypeAlias
 
 from refml.errors import InputError
 from refml.estimators import scikit_learn
-from refml.estimators.inputs import Column, Inputs, Label, Weights
-from refml.estimators.inputs.arrays import Array, as_array, lossless_type, per_row
+from refml.estimators.inputs import Array, Column, Inputs, Label, Samples, Target, Weights
+from refml.estimators.inputs.arrays import as_array, lossless_type, per_row
 from refml.estimators.inputs.frames import are_positions, column_names
-from refml.estimators.inputs.samples import Samples, as_samples
+from refml.estimators.inputs.samples import as_samples
 from refml.estimators.inputs.spelling import respelled
-from refml.estimators.inputs.targets import Target, as_target, as_weights
+from refml.estimators.inputs.targets import as_target, as_weights
 from refml.estimators.models import Model, Step
 from refml.numerics.selection.scores import accuracy, r_squared
 from refml.numerics.steps import Steps
@@ -71,7 +71,7 @@ class Fitted(Generic[M]):
 
     def rows_or_row(self, rows: Iterable[Iterable[Item]]) -> list[Item] | list[list[Item]] | Array:
         lists = list(map(list, rows))
-        return self.as_given(lists[0] if len(lists) == 1 else lists)
+        return self.one_or_all(lists)
 
 
 class Traits(NamedTuple):
@@ -138,10 +138,8 @@ class Estimator(Generic[M]):
                 "the numbers overflow a float; scale the columns (Standardized, or --scale) "
                 "or use smaller parameters"
             ) from None
-        params = self._copied_params()
-        self.fitted_ = Fitted(
-            model, params, samples.columns, samples.width, target.name, samples.from_array
-        )
+        inputs = samples.columns, samples.width, target.name, samples.from_array
+        self.fitted_ = Fitted(model, self._copied_params(), *inputs)
 
     def score(self, X: Inputs, y: Column, sample_weight: Column | None = None) -> float:
         """The accuracy of a classifier; R² of a regressor."""
@@ -247,9 +245,8 @@ class Estimator(Generic[M]):
         return {"pairwise": self.traits.is_pairwise, "allow_nan": self.traits.takes_missing_values}
 
     def __sklearn_tags__(self) -> object:
-        return scikit_learn.tags(
-            self.is_classifier, self.innermost is not self, **self._more_tags()
-        )
+        is_wrapper = self.innermost is not self
+        return scikit_learn.tags(self.is_classifier, is_wrapper, **self._more_tags())
 
 
 def _copied(param: object) -> object:

@@ -55,7 +55,7 @@ def known_values(estimator: Estimator) -> dict[int, list[str]]:
     return {j: list(map(str, known)) for j, known in columns if known and isinstance(known[0], str)}
 
 
-def takes_strings(estimator: Estimator) -> bool:
+def had_strings(estimator: Estimator) -> bool:
     """Whether each sample of the fit was one string."""
     model = layers(estimator)[-1].fitted.model
     vectors = model.vectors[:1] if model.kind == "support vectors" else []

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from typing import ClassVar, TypeAlias, cast
 
 from refml.estimators.base import Estimator, M
-from refml.estimators.inputs import Inputs, Label, Samples
-from refml.estimators.inputs.arrays import Array, PerRow, per_row
+from refml.estimators.inputs import Array, Inputs, Label, Samples
+from refml.estimators.inputs.arrays import PerRow, per_row
 from refml.numerics.selection.class_scores import surprise
 from refml.textbook.knn import winner
 from refml.textbook.matrix import Real, Vector

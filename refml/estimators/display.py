@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import assert_never, cast
 
-from refml.estimators.base import Estimator, Fitted
+from refml.estimators.base import Estimator
 from refml.estimators.catalogue import layers
 from refml.estimators.models.tree import TreeModel
-from refml.estimators.models.tree_printing import as_rules
+from refml.estimators.models.tree_printing import to_rules
 from refml.notebook import table
 from refml.text import counted
 
@@ -17,11 +17,12 @@ def as_html(estimator: Estimator) -> str:
     parts = []
     for layer in layers(estimator):
         params = [(key, repr(p)) for key, p in layer.fitted.params.items() if key != "estimator"]
-        parts += [table(type(layer).__name__, params), *_learned(layer.fitted)]
+        parts += [table(type(layer).__name__, params), *_learned(layer)]
     return "".join(parts)
 
 
-def _learned(fitted: Fitted) -> Iterator[str]:
+def _learned(estimator: Estimator) -> Iterator[str]:
+    fitted = estimator.fitted
     model, pairs = fitted.model, [f"{b} against {a}" for a, b in combinations(fitted.classes, 2)]
     if model.kind == "support vectors":
         sizes = [(title, len(m.support), m.b) for title, m in zip(pairs or [""], model.machines)]
@@ -36,7 +37,7 @@ def _learned(fitted: Fitted) -> Iterator[str]:
         case "neighbors":
             yield table(f"It holds {counted(len(model.points), 'row')}", [])
         case "tree":
-            rules = as_rules(cast("Fitted[TreeModel]", fitted))
+            rules = to_rules(cast("Estimator[TreeModel]", estimator))
             yield table("Rules", ([rule] for rule in rules.split("\n")))
         case "standardized":
             rows = [(name, s.centre, s.scale) for name, s in zip(fitted.names, model.scalings)]

@@ -6,10 +6,11 @@ from typing import Literal, TypeAlias, overload
 
 from refml import parameters
 from refml.errors import InputError
-from refml.estimators.inputs.arrays import Array, as_array, as_ragged_array, is_array
+from refml.estimators.inputs import Array, Inputs, Samples
+from refml.estimators.inputs.arrays import as_array, as_ragged_array, is_array
 from refml.estimators.inputs.neighbors import checked_k, checked_p
-from refml.estimators.inputs.protocols import Dense, Inputs, Rows, Sparse
-from refml.estimators.inputs.samples import Samples, as_samples
+from refml.estimators.inputs.protocols import Dense, Rows, Sparse
+from refml.estimators.inputs.samples import as_samples
 from refml.numerics.fast import kd_tree
 from refml.numerics.fast.kd_search import Skip, Visit, search
 from refml.numerics.neighbors.distances import Neighbor, lp_distance
@@ -62,10 +63,7 @@ class KDTree:
     def query(self, X: Rows, k: int = 1) -> Nearest: ...
     def query(self, X: Inputs, k: int = 1) -> tuple[object, object]:
         """The distances and the rows of the k nearest neighbours of each row of X."""
-        k, distance = checked_k("k", k, self.shape[0]), lp_distance(self.p)
-        queries = self._queries(X)
-        found = [drain(search(self.tree, q, k, distance)) for q in queries.floats()]
-        return as_given(distances_and_rows(found, queries), X)
+        return as_given(self._search(X, checked_k("k", k, self.shape[0])), X)
 
     @overload
     def query_radius(self, X: Dense | Sparse, r: float, return_distance: No = False) -> Array: ...
@@ -79,9 +77,7 @@ class KDTree:
         """The rows within r of each row of X, nearest first; if asked, (rows, distances)."""
         r = parameters.number("r", r, at_least=0, infinite=True)
         both = parameters.flag("return_distance", return_distance)
-        n, distance, queries = self.shape[0], lp_distance(self.p), self._queries(X)
-        found = [drain(search(self.tree, q, n, distance, r)) for q in queries.floats()]
-        distances, rows = map(list, zip(*distances_and_rows(found, queries)))
+        distances, rows = map(list, zip(*self._search(X, self.shape[0], r)))
         if is_array(X):
             indices = as_ragged_array(rows, "intp")
             return (indices, as_ragged_array(distances, "float")) if both else indices
@@ -95,6 +91,11 @@ class KDTree:
     def cells(self) -> Iterator[kd_tree.Cell]:
         """Every node with its depth and its box, each parent before its children."""
         return kd_tree.cells(self.tree)
+
+    def _search(self, X: object, k: int, r: float = math.inf) -> list[Found]:
+        queries, distance = self._queries(X), lp_distance(self.p)
+        found = [drain(search(self.tree, q, k, distance, r)) for q in queries.floats()]
+        return distances_and_rows(found, queries)
 
     def _queries(self, X: object) -> Samples:
         return as_samples(X).matching(self.columns, self.shape[1], "the tree has")

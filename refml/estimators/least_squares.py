@@ -8,10 +8,10 @@ from typing import ClassVar
 from refml.errors import ConvergenceError, InputError
 from refml.estimators.base import Estimator, Learning, Traits
 from refml.estimators.inference import Inference, UndefinedError, stored
-from refml.estimators.inputs import Samples, Target
-from refml.estimators.inputs.arrays import Array, PerRow
+from refml.estimators.inputs import Array, Number, Samples, Target, Weights
+from refml.estimators.inputs.arrays import PerRow
 from refml.estimators.inputs.cells import as_typed, exact_values, fraction
-from refml.estimators.inputs.protocols import MaybeNone, Number, Weights
+from refml.estimators.inputs.protocols import MaybeNone
 from refml.estimators.models.linear import LinearCertificate, LinearModel
 from refml.numerics.fast.least_squares import decimal_least_squares
 from refml.numerics.linalg.dependence import Design, Kind, as_fraction, design_of

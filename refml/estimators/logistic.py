@@ -9,17 +9,17 @@ from refml.errors import ConvergenceError, InputError, SeparationError
 from refml.estimators.base import Learning, Traits, finite_scores
 from refml.estimators.classifier import DecisionClassifier, ProbabilityClassifier
 from refml.estimators.inference import Inference, UndefinedError, stored
-from refml.estimators.inputs import Array, Samples
+from refml.estimators.inputs import Array, Label, Number, Samples, Target, Weights
 from refml.estimators.inputs.cells import exact_values
 from refml.estimators.inputs.costs import ClassWeight, checked_class_weight, class_weighted
-from refml.estimators.inputs.protocols import Label, MaybeNone, Number, Weights
-from refml.estimators.inputs.targets import Target, weighted_classes
+from refml.estimators.inputs.protocols import MaybeNone
+from refml.estimators.inputs.targets import weighted_classes
 from refml.estimators.models.linear import LinearCertificate, LogisticModel
 from refml.numerics.fast.dependence import dependent_columns
 from refml.numerics.fast.row_span import is_wide
 from refml.numerics.inference import whole_fit
 from refml.numerics.linalg.dependence import Dependence
-from refml.numerics.linalg.rounding import TAU, Rounding
+from refml.numerics.linalg.rounding import TAU
 from refml.numerics.optimality.gradient import FitInputs
 from refml.numerics.regression.logistic import logistic_regression
 from refml.numerics.regression.losses import softmax, softmax_loss
@@ -83,7 +83,7 @@ class LogisticRegression(
             error.args = (f"{error}. They are separated along {listing(names, 'column', 5)}",)
             raise
         if fit.dependences and not all(rounding.relative for rounding in roundings):
-            _require_dependent(fit.dependences, X, s, intercept, roundings)
+            _require_dependent(fit.dependences, X, s, intercept)
         errors = fit.errors if self.class_weight is None else []
         unknown = [[None] * len(row) for row in fit.coefficients[len(errors) :]]
         S = totals_by(labels, given.s)
@@ -169,15 +169,9 @@ class LogisticRegression(
         return self.fitted.model.certificate
 
 
-def _require_dependent(
-    set_aside: list[Dependence],
-    X: Samples,
-    s: list[float],
-    intercept: bool,
-    roundings: list[Rounding],
-) -> None:
+def _require_dependent(set_aside: list[Dependence], X: Samples, s: Vector, intercept: bool) -> None:
     """Refuse a fit that took exact columns for dependent only because it works in floats."""
-    rows = list(map(exact_values, X))
+    rows, roundings = list(map(exact_values, X)), X.roundings(s)
     dependent = {each.column for each in dependent_columns(rows, s, intercept, roundings)}
     for each in set_aside:
         if each.column not in dependent:

@@ -6,8 +6,9 @@ from itertools import chain
 from typing import Self, SupportsFloat, SupportsIndex, overload
 
 from refml.errors import InputError
+from refml.estimators.inputs import Inputs, Number
 from refml.estimators.inputs.cells import listed
-from refml.estimators.inputs.protocols import Dense, Inputs, Number
+from refml.estimators.inputs.protocols import Dense
 from refml.estimators.inputs.samples import as_samples
 from refml.notebook import table
 from refml.numerics.linalg import gauss_jordan, symmetric

@@ -7,10 +7,10 @@ from typing import ClassVar, Literal, Self, overload
 from refml.errors import InputError
 from refml.estimators.base import Estimator, Learning, Traits
 from refml.estimators.classifier import ProbabilityClassifier
-from refml.estimators.inputs import Column, Samples, Target
+from refml.estimators.inputs import Column, Inputs, Samples, Target, Weights
 from refml.estimators.inputs.arrays import PerRow
 from refml.estimators.inputs.neighbors import checked_k
-from refml.estimators.inputs.protocols import Dense, Inputs, Rows, Sparse, Weights
+from refml.estimators.inputs.protocols import Dense, Rows, Sparse
 from refml.estimators.kd_tree import Arrays, Nearest, as_given, distances_and_rows
 from refml.estimators.models.neighbors import NeighborsModel, Search, Weighting
 from refml.numerics.fast.kd_search import search, tree_pays

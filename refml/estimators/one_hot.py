@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from refml.errors import InputError
 from refml.estimators.base import E, Learning
@@ -32,20 +33,16 @@ class OneHot(Wrapper[OneHotModel, E]):
     drop_first: bool | None = checked(None, flag)
 
     def learn(self, X: Samples, y: Target, weights: Weights) -> Learning[OneHotModel]:
-        s = list(map(float, weights))
+        s, columns = list(map(float, weights)), range(X.width or 0)
         drops = self.traits.is_affine_invariant if self.drop_first is None else self.drop_first
-        encodings = _learn_columns(X, s, bool(drops))
+        encodings = tuple(_learn_column(X, j, s, bool(drops)) for j in columns)
         if self.drop_first is None and not _names(X, encodings):
-            encodings = _learn_columns(X, s, drop_first=False)
+            encodings = tuple(_learn_column(X, j, s, drop_first=False) for j in columns)
         inner = yield from self.fit_inner(_encoded(X, encodings), y, weights)
         return OneHotModel(inner, encodings)
 
     def prepared(self, X: Samples) -> Samples:
         return _encoded(X, self.fitted.model.encodings)
-
-
-def _learn_columns(X: Samples, s: list[float], drop_first: bool) -> tuple[Encoding | None, ...]:
-    return tuple(_learn_column(X, j, s, drop_first) for j in range(X.width or 0))
 
 
 def _learn_column(X: Samples, j: int, weights: list[float], drop_first: bool) -> Encoding | None:
@@ -88,15 +85,11 @@ def _encoded(X: Samples, encodings: Sequence[Encoding | None]) -> Samples:
             f"the indicators would fill more than {MAX_INDICATOR_CELLS:,} cells, which is the "
             f"limit; drop {X.column_name(j)}, which has the most values"
         )
-    rows: list[list[object]] = [[] for _ in X]
-    for j, encoding in enumerate(encodings):
-        parts = (
-            encode(_text_column(X, j, encoding.levels), encoding)
-            if encoding
-            else [[row[j]] for row in X]
-        )
-        for row, part in zip(rows, parts):
-            row.extend(part)
+    parts = (
+        encode(_text_column(X, j, e.levels), e) if e else [[row[j]] for row in X]
+        for j, e in enumerate(encodings)
+    )
+    rows = [list(chain(*row)) for row in zip(*parts)]
     return replace(X, rows=rows, columns=names, categories=None)
 
 

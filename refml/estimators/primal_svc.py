@@ -5,15 +5,15 @@ from typing import Literal, TypeAlias
 
 from refml.errors import InputError
 from refml.estimators.base import Learning, finite_scores
-from refml.estimators.inputs import Array, Samples
+from refml.estimators.inputs import Array, Column, Inputs, Number, Samples, Target, Weights
 from refml.estimators.inputs.costs import (
     ClassWeight,
     checked_class_weight,
     class_factors,
     row_costs,
 )
-from refml.estimators.inputs.protocols import Column, Inputs, MaybeNone, Number, Weights
-from refml.estimators.inputs.targets import Target, as_target
+from refml.estimators.inputs.protocols import MaybeNone
+from refml.estimators.inputs.targets import as_target
 from refml.estimators.models.primal import PrimalModel
 from refml.estimators.voting import VotingClassifier, contested
 from refml.numerics.kernels.vectors import LinearKernel

@@ -6,8 +6,8 @@ from functools import partial
 
 from refml.errors import InputError
 from refml.estimators.base import E, Learning
-from refml.estimators.inputs import Inputs, Samples, Target, Weights
-from refml.estimators.inputs.arrays import Array, per_row
+from refml.estimators.inputs import Array, Inputs, Samples, Target, Weights
+from refml.estimators.inputs.arrays import per_row
 from refml.estimators.inputs.cells import all_finite, exact_values
 from refml.estimators.models.wrappers import StandardizedModel
 from refml.estimators.wrapper import Wrapper

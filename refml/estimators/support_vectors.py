@@ -8,12 +8,12 @@ from typing import Literal, SupportsFloat
 
 from refml.errors import InputError
 from refml.estimators.base import Estimator, Traits, finite_scores
-from refml.estimators.inputs import Array, Samples
+from refml.estimators.inputs import Array, Number, Samples, Weights
 from refml.estimators.inputs.cells import as_typed, fraction
 from refml.estimators.inputs.costs import row_costs
 from refml.estimators.inputs.kernel_points import kernel_points
 from refml.estimators.inputs.kernels import GammaRule, KernelName, described, resolve
-from refml.estimators.inputs.protocols import MaybeNone, Number, Weights
+from refml.estimators.inputs.protocols import MaybeNone
 from refml.estimators.models.machines import SupportVectorModel
 from refml.numerics.kernels.kernel import Kernel, PrecomputedKernel, Sample
 from refml.numerics.kernels.vectors import LinearKernel

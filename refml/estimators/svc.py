@@ -56,7 +56,7 @@ class SVC(SupportVectorEstimator, VotingClassifier[SupportVectorModel]):
             except NotSeparableError as error:
                 raise _not_separable(error.witness, contest, classes, X) from None
             trained.append((contest.rows, machine))
-        return gather(tasks[-1].kernel, tasks[-1].points, trained, classes, kernel_psd)
+        return gather(tasks[-1], trained, classes, kernel_psd)
 
 
 def _not_separable(

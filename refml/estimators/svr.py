@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from refml.estimators.base import Learning
-from refml.estimators.inputs import Number, Samples, Target, Weights
-from refml.estimators.inputs.arrays import Array, PerRow
+from refml.estimators.inputs import Array, Number, Samples, Target, Weights
+from refml.estimators.inputs.arrays import PerRow
 from refml.estimators.inputs.cells import as_typed
 from refml.estimators.inputs.kernel_psd import check_psd
 from refml.estimators.models.machines import SupportVectorModel, gather
@@ -48,7 +48,7 @@ class SVR(SupportVectorEstimator):
             for task, epsilon in zip(tasks, epsilons)
         ]
         machine = yield from train(settings, *weighed)
-        return gather(tasks[-1].kernel, tasks[-1].points, [(rows, machine)], None, kernel_psd)
+        return gather(tasks[-1], [(rows, machine)], None, kernel_psd)
 
     def predictions(self, X: Samples) -> list[Real]:
         return [f for (f,) in self.evidence(X)]

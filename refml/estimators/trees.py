@@ -6,17 +6,11 @@ from dataclasses import dataclass
 from refml.errors import InputError
 from refml.estimators.base import Learning, Traits
 from refml.estimators.classifier import ProbabilityClassifier
-from refml.estimators.inputs import Column, Label, Samples, Target, Weights
+from refml.estimators.inputs import Column, Label, Samples, Target, Weights, tree_table
 from refml.estimators.inputs.cells import is_missing
 from refml.estimators.inputs.tree_columns import Categories, Declared, check_categories, check_order
-from refml.estimators.inputs.tree_table import (
-    limit_size,
-    limit_weight,
-    read_classes,
-    read_training_set,
-)
+from refml.estimators.models import tree_printing
 from refml.estimators.models.tree import TreeModel
-from refml.estimators.models.tree_printing import as_dot, as_rules, as_text, branches
 from refml.numerics.trees import id3
 from refml.numerics.trees.c45 import NO_CLASS, c45
 from refml.numerics.trees.ties import C45_TOLERANCE
@@ -33,6 +27,9 @@ class TreeClassifier(ProbabilityClassifier[TreeModel]):
 
     model_type = TreeModel
     traits = Traits(takes_missing_values=True)
+    to_text = tree_printing.to_text
+    to_rules = tree_printing.to_rules
+    to_dot = tree_printing.to_dot
 
     def evidence(self, X: Samples) -> Iterator[Vector]:
         return self.fitted.model.probabilities(X)
@@ -40,21 +37,9 @@ class TreeClassifier(ProbabilityClassifier[TreeModel]):
     def label(self, f: Vector) -> Label:
         return self.fitted.model.label(self.probabilities(f))
 
-    def to_text(self) -> str:
-        """The tree, indented. A leaf shows its class and (weight/weight of other classes)."""
-        return as_text(self.fitted)
-
-    def to_rules(self) -> str:
-        """One if-then rule for each leaf."""
-        return as_rules(self.fitted)
-
-    def to_dot(self) -> str:
-        """The tree in Graphviz's DOT language."""
-        return as_dot(self.fitted)
-
     def get_depth(self) -> int:
         """The number of tests on the longest path."""
-        return max((branch.depth + 1 for branch in branches(self.fitted)), default=0)
+        return max((branch.depth + 1 for branch in tree_printing.branches(self)), default=0)
 
     def get_n_leaves(self) -> int:
         """The number of leaves, the empty ones included."""
@@ -93,10 +78,12 @@ class ID3Classifier(TreeClassifier):
 
     def learn(self, X: Samples, y: Target, weights: Weights) -> Learning[TreeModel]:
         depth = None if self.max_depth is None else int(self.max_depth)
-        classes, labels = read_classes(X, y, self.classes)
-        table, categories = read_training_set(X, labels, len(classes), weights, self.categories)
-        limit_weight(table, MAX_WEIGHT)
-        nodes = yield from limit_size(id3.id3(table, float(self.min_gain), depth), X)
+        classes, labels = tree_table.read_classes(X, y, self.classes)
+        table, categories = tree_table.read_training_set(
+            X, labels, len(classes), weights, self.categories
+        )
+        tree_table.limit_weight(table, MAX_WEIGHT)
+        nodes = yield from tree_table.limit_size(id3.id3(table, float(self.min_gain), depth), X)
         return TreeModel(nodes, classes, categories, id3.TOLERANCE)
 
 
@@ -128,12 +115,14 @@ class C45Classifier(TreeClassifier):
         labelled = [i for i, label in enumerate(y) if not is_missing(label)]
         if not any(float(weights[i]) for i in labelled):
             raise InputError("no row has both a class and a weight above zero")
-        classes, known = read_classes(X.take(labelled), y.take(labelled), self.classes)
+        classes, known = tree_table.read_classes(X.take(labelled), y.take(labelled), self.classes)
         label_of = dict(zip(labelled, known))
         labels = [label_of.get(i, NO_CLASS) for i in range(len(y))]
-        table, categories = read_training_set(X, labels, len(classes), weights, self.categories)
-        limit_weight(table, MAX_CASES)
+        table, categories = tree_table.read_training_set(
+            X, labels, len(classes), weights, self.categories
+        )
+        tree_table.limit_weight(table, MAX_CASES)
         confidence = float(self.confidence) if self.prune else None
         fitting = c45(table, int(self.min_cases), confidence, self.threshold_penalty)
-        nodes = yield from limit_size(fitting, X)
+        nodes = yield from tree_table.limit_size(fitting, X)
         return TreeModel(nodes, classes, categories, C45_TOLERANCE)

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeAlias, cast
 from refml.errors import InputError
 from refml.estimators.base import E, Estimator, Learning, M, Traits
 from refml.estimators.classifier import Decisions
-from refml.estimators.inputs import Samples, Target
-from refml.estimators.inputs.arrays import Array, PerRow, per_row
-from refml.estimators.inputs.protocols import Column, Inputs, Label, MaybeNone, Rows, Weights
+from refml.estimators.inputs import Array, Column, Inputs, Label, Samples, Target, Weights
+from refml.estimators.inputs.arrays import PerRow, per_row
+from refml.estimators.inputs.protocols import MaybeNone, Rows
 from refml.estimators.models import Certificate
 from refml.estimators.models.wrappers import WrapperModel
 from refml.parameters import shown

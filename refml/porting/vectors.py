@@ -10,7 +10,7 @@ from pathlib import Path
 from refml.errors import InputError
 from refml.formats.files import read_text, write_text
 from refml.formats.models.writing import laid_out
-from refml.forms import FLOAT, OBJECT, TEXT, Form, Schema, one_of, optional, record, tuple_of
+from refml.forms import FLOAT, OBJECT, TEXT, Form, Schema, one_of, record, tuple_of
 from refml.porting.judges import JUDGES
 from refml.porting.values import Json, JsonObject
 from refml.tracing.formulas import SPEC
@@ -113,12 +113,12 @@ RULE = record(
 FIELDS: Schema = {
     "id": TEXT,
     "operation": TEXT,
-    "slugs": optional(tuple_of(TEXT)),
-    "catches": optional(TEXT),
+    "slugs": tuple_of(TEXT).optional(),
+    "catches": TEXT.optional(),
     "input": OBJECT,
     "compare": RULE,
     "expected": OBJECT,
-    "confirmed": optional(TEXT),
+    "confirmed": TEXT.optional(),
 }
 
 

@@ -16,7 +16,7 @@ from refml.numerics.linalg.feasibility import (
     strict_system,
 )
 from refml.numerics.linalg.feasibility_exact import separate_exactly, separate_weakly_exactly
-from refml.numerics.optimality.witnesses import cancels, separates
+from refml.numerics.optimality.witnesses import separates
 from refml.numerics.steps import drain
 from refml.textbook.matrix import Matrix, exactly
 
@@ -146,6 +146,4 @@ def test_whole_solve_wants_exactly_one_solution():
 def test_the_checks_refuse_false_witnesses():
     A = Matrix([[1.0, 0.0], [-1.0, 0.0], [0.0, 1.0]])
     assert separates(Matrix(A[1:]), [-1, 1]) and not separates(A, [0, 1])
-    assert cancels(A, [0.5, 0.5, 0])
-    assert not any(cancels(A, bad) for bad in ([0, 0, 0], [-1, -1, 0], [0.5, 0.5, 1e-300]))
     assert separates(Matrix([[1e30, 1.0, -1e30]]), [1.0, 1.0, 1.0])

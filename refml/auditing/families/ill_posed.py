@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from refml.auditing.checks import none_of
 from refml.auditing.report import IllPosed
 from refml.errors import SeparationError
-from refml.estimators.inputs.samples import Samples
+from refml.estimators.inputs import Samples
 from refml.numerics.linalg.dependence import Dependence
 from refml.numerics.optimality.gradient import FitInputs
 from refml.numerics.optimality.linear import LinearProblem

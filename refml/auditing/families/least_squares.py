@@ -8,7 +8,7 @@ from functools import cached_property
 from refml.auditing.checks import Check, judged
 from refml.auditing.claim import Variant
 from refml.auditing.families.linear import LinearClaim, Optimum
-from refml.estimators.inputs.targets import Target
+from refml.estimators.inputs import Target
 from refml.estimators.least_squares import Ridge, design
 from refml.estimators.models.linear import LinearModel
 from refml.numerics.linalg.dependence import Dependence, Design

@@ -12,7 +12,7 @@ from refml.auditing.claim import Claim, Comparison, Output, Variant
 from refml.auditing.families.ill_posed import dependent, separated
 from refml.auditing.report import Coefficient, IllPosed, Unnoticed
 from refml.errors import ConvergenceError
-from refml.estimators.inputs.samples import Samples
+from refml.estimators.inputs import Samples
 from refml.numerics.linalg.dependence import Dependence
 from refml.numerics.linalg.vector import largest, scale, subtract
 from refml.numerics.optimality import linear, printed

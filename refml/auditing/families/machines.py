@@ -13,11 +13,11 @@ from refml.auditing.families import machine_checks
 from refml.auditing.families.machine_checks import Answer, Solver, measure, solved, values
 from refml.auditing.report import IllPosed, Unnoticed
 from refml.errors import IndefiniteKernelError
+from refml.estimators.inputs import Samples
 from refml.estimators.inputs.kernel_parts import formula, is_rational
 from refml.estimators.inputs.kernel_points import kernel_points
 from refml.estimators.inputs.kernel_psd import check_psd
 from refml.estimators.inputs.kernels import in_numbers
-from refml.estimators.inputs.samples import Samples
 from refml.numerics.kernels.feature_map import features
 from refml.numerics.kernels.gram import Gram
 from refml.numerics.kernels.kernel import Kernel, PrecomputedKernel, Sample

@@ -7,7 +7,7 @@ from itertools import pairwise
 from refml.auditing.checks import Check, judged
 from refml.auditing.claim import Claim, Variant
 from refml.auditing.report import Unnoticed
-from refml.estimators.inputs.samples import Samples
+from refml.estimators.inputs import Samples
 from refml.numerics.neighbors.distances import Point, lp_distance
 from refml.numerics.neighbors.prediction import (
     class_proportions,

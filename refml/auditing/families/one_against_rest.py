@@ -7,7 +7,7 @@ from refml.auditing.checks import Check
 from refml.auditing.claim import Claim, Comparison, Output
 from refml.auditing.families.linear import LinearClaim
 from refml.auditing.report import IllPosed, Unnoticed
-from refml.estimators.inputs.samples import Samples
+from refml.estimators.inputs import Samples
 from refml.numerics.optimality.outputs import shares, winners
 from refml.textbook.knn import winner
 from refml.textbook.matrix import Vector

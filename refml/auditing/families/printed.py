@@ -8,7 +8,7 @@ from refml.auditing.checks import Check, judged
 from refml.auditing.claim import Claim, Comparison, Variant
 from refml.auditing.families.linear import LinearClaim
 from refml.auditing.report import IllPosed, Unnoticed
-from refml.estimators.inputs.samples import Samples
+from refml.estimators.inputs import Samples
 from refml.numerics.optimality import printed
 from refml.numerics.optimality.linear import excess_unit
 from refml.numerics.optimality.verdict import PassMark

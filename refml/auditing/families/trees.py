@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from refml.auditing.checks import Check, judged, none_of
 from refml.auditing.claim import Claim, Output, Variant
 from refml.auditing.report import Unnoticed
-from refml.estimators.inputs.samples import Samples
+from refml.estimators.inputs import Samples
 from refml.estimators.models.tree import TreeModel
 from refml.numerics.optimality import splits
 from refml.numerics.optimality.outputs import shares, winners

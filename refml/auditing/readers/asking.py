@@ -9,7 +9,7 @@ from refml.auditing.families.neighbors import NeighborsClaim, Query, default_que
 from refml.auditing.readers.data import Data, refuse
 from refml.auditing.readers.foreign import Foreign
 from refml.errors import InputError
-from refml.estimators.inputs.protocols import Label
+from refml.estimators.inputs import Label
 from refml.estimators.inputs.samples import as_samples
 from refml.numerics.optimality.stored import matching
 from refml.textbook.matrix import Vector

@@ -9,11 +9,11 @@ from refml.auditing.claim import Mismatch
 from refml.auditing.readers.foreign import Foreign
 from refml.auditing.readers.terms import evaluated
 from refml.errors import InputError
+from refml.estimators.inputs import Label, Samples, Target
 from refml.estimators.inputs.cells import exact_values, is_missing
-from refml.estimators.inputs.protocols import Label
-from refml.estimators.inputs.samples import Samples, as_samples
+from refml.estimators.inputs.samples import as_samples
 from refml.estimators.inputs.spelling import respelled
-from refml.estimators.inputs.targets import Target, as_target, as_weights
+from refml.estimators.inputs.targets import as_target, as_weights
 from refml.parameters import shown
 from refml.text import counted
 from refml.textbook.matrix import Real, Vector

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from refml.errors import InputError
+from refml.estimators.inputs import Samples
 from refml.estimators.inputs.cells import all_finite
-from refml.estimators.inputs.samples import Samples
 from refml.parameters import shown
 
 

@@ -11,7 +11,7 @@ from refml.auditing.readers.data import Data, Options
 from refml.auditing.readers.libsvm import settings
 from refml.auditing.readers.libsvm_file import LiblinearModel
 from refml.errors import InputError
-from refml.estimators.inputs.protocols import Label
+from refml.estimators.inputs import Label
 from refml.numerics.optimality.linear import Binomial, Miss
 from refml.numerics.optimality.tolerances import LIBLINEAR, Tolerances
 from refml.parameters import shown

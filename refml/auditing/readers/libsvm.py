@@ -11,9 +11,9 @@ from refml.auditing.readers import support
 from refml.auditing.readers.data import Data, Options, refuse
 from refml.auditing.readers.libsvm_file import LibsvmModel
 from refml.errors import InputError
+from refml.estimators.inputs import Samples
 from refml.estimators.inputs.costs import class_factors, row_costs
 from refml.estimators.inputs.kernel_points import kernel_points
-from refml.estimators.inputs.samples import Samples
 from refml.numerics.kernels.kernel import PrecomputedKernel
 from refml.numerics.optimality.tolerances import COST_ERROR_OF_FILE, LIBSVM_KKT
 from refml.parameters import number

@@ -19,15 +19,14 @@ from refml.auditing.readers.data import Data, Options
 from refml.auditing.readers.foreign import Foreign
 from refml.estimators.base import Estimator
 from refml.estimators.catalogue import layers
+from refml.estimators.inputs import Label, Target
 from refml.estimators.inputs.cells import as_typed, fraction
 from refml.estimators.inputs.costs import class_factors, class_weighted, row_costs
 from refml.estimators.inputs.kernel_parts import formula
 from refml.estimators.inputs.kernel_points import kernel_points
 from refml.estimators.inputs.kernels import in_numbers, resolve
 from refml.estimators.inputs.neighbors import checked_k, checked_p
-from refml.estimators.inputs.protocols import Label
 from refml.estimators.inputs.spelling import respelled
-from refml.estimators.inputs.targets import Target
 from refml.estimators.inputs.tree_columns import codes_of, read_row
 from refml.estimators.least_squares import Ridge
 from refml.estimators.models.linear import LinearModel, LogisticModel

@@ -14,8 +14,7 @@ from refml.auditing.readers.foreign import Foreign
 from refml.auditing.readers.targets import proportions
 from refml.auditing.readers.terms import evaluated
 from refml.errors import InputError
-from refml.estimators.inputs.samples import Samples
-from refml.estimators.inputs.targets import Target
+from refml.estimators.inputs import Samples, Target
 from refml.numerics.optimality.linear import SQUARED_ERROR, Binomial, Multinomial
 from refml.numerics.optimality.tolerances import (
     DIRECT,

@@ -7,7 +7,7 @@ from typing import TypeAlias
 from refml.auditing.claim import Mismatch
 from refml.auditing.families.machine_checks import Answer
 from refml.auditing.families.machines import Part
-from refml.estimators.inputs.protocols import Label
+from refml.estimators.inputs import Label
 from refml.numerics.linalg.vector import same_kind
 from refml.numerics.optimality.stored import places_of
 from refml.numerics.optimality.support_vectors import seated

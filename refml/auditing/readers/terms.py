@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from typing import SupportsFloat
 
 from refml.errors import InputError
+from refml.estimators.inputs import Samples
 from refml.estimators.inputs.cells import is_missing
-from refml.estimators.inputs.samples import Samples
 from refml.estimators.inputs.spelling import respelled
 from refml.parameters import shown
 

@@ -3,16 +3,14 @@
 from typing import TYPE_CHECKING, assert_never, cast
 
 from refml.cli.data import Data
-from refml.cli.reports.scores import missing_cells, scored, searched, validated
-from refml.cli.reports.section import Section, as_json
+from refml.cli.reports.scores import missing_cells
+from refml.cli.reports.section import Section
 from refml.estimators.base import Estimator
 from refml.estimators.catalogue import layers
 from refml.text import Block, Verbatim, counted, figure
 
 if TYPE_CHECKING:
     from refml.estimators.trees import TreeClassifier
-
-__all__ = ["Section", "as_json", "describe", "scored", "searched", "validated"]
 
 MOST_LINES = 200  # of a tree
 

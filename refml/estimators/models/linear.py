@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import ClassVar, Literal
 
 from refml.estimators.inputs import Label
-from refml.estimators.models.rules import Rules, are_numbers, distinct_classes
-from refml.forms import FLOAT, LABEL, NULL, REAL, WHOLE, maybe, optional, record, tuple_of
+from refml.estimators.models.rules import Rules, distinct_classes
+from refml.forms import COEFFICIENT, FINITE, FLOAT, LABEL, NULL, REAL, WHOLE, record, tuple_of
 from refml.notebook import verdict
 from refml.numerics.linalg.dependence import Dependence
 from refml.numerics.optimality.gradient import GradientCertificate
@@ -42,13 +42,13 @@ NORMAL = record(
     **dict.fromkeys(["violation", "of_intercept", "norm_violation"], FLOAT),
     worst_column=WHOLE | NULL,
     by_column=tuple_of(FLOAT | NULL),
-    tolerance=optional(FLOAT),
+    tolerance=FLOAT.optional(),
 )
 GRADIENT = record(
     GradientCertificate,
     **dict.fromkeys(["objective", "loss", "violation", "tolerance"], FLOAT),
     worst_column=WHOLE | NULL,
-    worst_class=maybe(WHOLE),
+    worst_class=WHOLE.or_none(),
 ).marked_by("objective")
 DEPENDENCE = record(
     Dependence, column=WHOLE, on=tuple_of(WHOLE), coefficients=tuple_of(REAL), intercept=REAL
@@ -58,7 +58,7 @@ UNCERTAINTY = record(
     Uncertainty,
     standard_errors=tuple_of(FLOAT | NULL),
     **dict.fromkeys(["residual_deviation", "intercept_standard_error"], FLOAT | NULL),
-    **dict.fromkeys(["degrees_of_freedom", "adjusted_r_squared", "f_statistic"], maybe(FLOAT)),
+    **dict.fromkeys(["degrees_of_freedom", "adjusted_r_squared", "f_statistic"], FLOAT.or_none()),
 )
 UNKNOWN = Uncertainty(None, (), None)
 
@@ -77,12 +77,12 @@ class LinearModel:
     certificate: LinearCertificate | None = None
 
     schema: ClassVar = {
-        "w": tuple_of(REAL),
-        "b": REAL,
-        "remainders": optional(tuple_of(REAL)),
-        "r_squared": maybe(REAL),
-        "uncertainty": optional(UNCERTAINTY),
-        "certificate": maybe(CERTIFICATE),
+        "w": tuple_of(COEFFICIENT),
+        "b": COEFFICIENT,
+        "remainders": tuple_of(COEFFICIENT).optional(),
+        "r_squared": REAL.or_none(),
+        "uncertainty": UNCERTAINTY.optional(),
+        "certificate": CERTIFICATE.or_none(),
     }
 
     @property
@@ -95,10 +95,8 @@ class LinearModel:
         return [(*self.uncertainty.standard_errors, self.uncertainty.intercept_standard_error)]
 
     def rules(self, width: int | None, is_classifier: bool) -> Rules:
-        sound = are_numbers(self.w, width) and are_numbers([self.b], 1)
-        yield sound, f"w must be {width} numbers, and b one"
-        sound = not self.remainders or are_numbers(self.remainders, len(self.w) + 1)
-        yield sound, "remainders must match b and w"
+        yield len(self.w) == width, f"w must be {width} numbers"
+        yield len(self.remainders) in (0, len(self.w) + 1), "remainders must match b and w"
         yield (self.uncertainty.f_statistic or 0) >= 0, "f_statistic cannot be negative"
 
 
@@ -116,19 +114,19 @@ class LogisticModel:
 
     schema: ClassVar = {
         "classes": tuple_of(LABEL),
-        "coefficients": tuple_of(tuple_of(FLOAT)),
-        "standard_errors": optional(tuple_of(tuple_of(FLOAT | NULL))),
-        "log_likelihood": maybe(FLOAT),
-        "certificate": maybe(CERTIFICATE),
-        "class_totals": maybe(tuple_of(FLOAT)),
+        "coefficients": tuple_of(tuple_of(FINITE)),
+        "standard_errors": tuple_of(tuple_of(FLOAT | NULL)).optional(),
+        "log_likelihood": FLOAT.or_none(),
+        "certificate": CERTIFICATE.or_none(),
+        "class_totals": tuple_of(FINITE).or_none(),
     }
 
     def rules(self, width: int | None, is_classifier: bool) -> Rules:
         yield distinct_classes(self.classes, fewest=2)
         rows = 1 if len(self.classes) == 2 else len(self.classes)
         yield len(self.coefficients) == rows, f"coefficients must have {rows} rows"
-        sound = width and all(are_numbers(row, width + 1) for row in self.coefficients)
+        sound = all(len(row) - 1 == width for row in self.coefficients)
         yield sound, f"a row of coefficients must be {width} numbers and then b"
         if (S := self.class_totals) is not None:
-            sound = are_numbers(S, len(self.classes)) and min(S) > 0
+            sound = len(S) == len(self.classes) and min(S) > 0
             yield sound, "class_totals must be a positive number for each class"

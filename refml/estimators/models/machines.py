@@ -3,19 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, TypeAlias
 
 from refml.estimators.inputs import Label
 from refml.estimators.inputs.kernel_parts import is_rational, parts, takes_strings
 from refml.estimators.models.kernels import KERNEL
-from refml.estimators.models.rules import Rules, are_numbers, machine_rules
-from refml.forms import FLOAT, LABEL, REAL, TEXT, WHOLE, list_of, maybe, optional, record, tuple_of
+from refml.estimators.models.rules import Rules, machine_rules
+from refml.forms import COEFFICIENT, FLOAT, LABEL, REAL, TEXT, WHOLE, list_of, record, tuple_of
 from refml.numerics.kernels.feature_map import feature_count
 from refml.numerics.kernels.kernel import Kernel, PrecomputedKernel, Sample
 from refml.numerics.kernels.vectors import LinearKernel, PolynomialKernel
 from refml.numerics.linalg.vector import same_kind
 from refml.numerics.optimality.kkt import KKTCertificate
 from refml.numerics.svm.decision import Machine
+from refml.numerics.svm.machine import Task
 from refml.textbook.matrix import Real, Vector
 
 KKT = record(
@@ -23,14 +24,19 @@ KKT = record(
     **dict.fromkeys(["violation", "tolerance", "floor", "infeasibility", "stationarity"], REAL),
     **dict.fromkeys(["primal_objective", "dual_objective", "gap", "intercept"], REAL),
     intercept_interval=tuple_of(REAL, count=2),
-    functional_margin=maybe(REAL),
-    geometric_margin=maybe(FLOAT),
-    kernel_psd=optional(TEXT),
-    relative_violation=optional(REAL),
+    functional_margin=REAL.or_none(),
+    geometric_margin=FLOAT.or_none(),
+    kernel_psd=TEXT.optional(),
+    relative_violation=REAL.optional(),
 )
-VECTOR = list_of(REAL)
+VECTOR = list_of(COEFFICIENT)
 MACHINE = record(
-    Machine, support=list_of(WHOLE), beta=VECTOR, b=REAL, w=maybe(VECTOR), certificate=maybe(KKT)
+    Machine,
+    support=list_of(WHOLE),
+    beta=VECTOR,
+    b=COEFFICIENT,
+    w=VECTOR.or_none(),
+    certificate=KKT.or_none(),
 )
 
 
@@ -48,9 +54,9 @@ class SupportVectorModel:
     schema: ClassVar = {
         "kernel": KERNEL,
         "rows": list_of(WHOLE),
-        "vectors": list_of(tuple_of(REAL) | TEXT),
+        "vectors": list_of(tuple_of(COEFFICIENT) | TEXT),
         "machines": list_of(MACHINE),
-        "classes": maybe(list_of(LABEL)),
+        "classes": list_of(LABEL).or_none(),
     }
 
     @cached_property
@@ -85,34 +91,32 @@ class SupportVectorModel:
         elif takes_strings(self.kernel):
             yield all(isinstance(x, str) for x in self.vectors), "the vectors must be strings"
         else:
-            sound = all(are_numbers(x, width) for x in self.vectors)
+            sound = all(isinstance(x, tuple) and len(x) == width for x in self.vectors)
             yield sound, f"a vector must be {width} numbers"
         yield not self.exact or is_rational(self.kernel), "fractions need a rational kernel"
         is_alike = len({machine.w is None for machine in self.machines}) == 1
         yield is_alike or self.kernel != LinearKernel(), "the machines must be alike"
         for machine in self.machines:
             yield all(0 <= i < n for i in machine.support), f"support must be below {n}"
-            yield are_numbers(machine.beta, len(machine.support)), "beta must match support"
+            yield len(machine.beta) == len(machine.support), "beta must match support"
             if machine.w is None:
                 continue
             if isinstance(self.kernel, PolynomialKernel):
                 yield self.kernel.coef0 >= 0 and not self.exact, "these features cannot have a w"
                 count = feature_count(self.kernel, width or 0)
-                sound = bool(width) and are_numbers(machine.w, count)
-                yield sound, "w must have a number for each feature"
+                yield width and len(machine.w) == count, "w must have a number for each feature"
             else:
                 yield self.kernel == LinearKernel(), "only a linear or polynomial machine has a w"
-                yield are_numbers(machine.w, width), "w must match width"
+                yield len(machine.w) == width, "w must match width"
+
+
+Trained: TypeAlias = Sequence[tuple[Sequence[int], Machine]]  # each with the rows that it saw
 
 
 def gather(
-    kernel: Kernel,
-    points: Sequence[Sample],
-    trained: Sequence[tuple[Sequence[int], Machine]],
-    classes: list[Label] | None,
-    kernel_psd: str,
+    task: Task, trained: Trained, classes: list[Label] | None, kernel_psd: str
 ) -> SupportVectorModel:
-    """One model from machines, each given with the training rows that it saw."""
+    """One model from the machines that were trained on parts of a task."""
     rows = sorted({seen[k] for seen, machine in trained for k in machine.support})
     position = {row: p for p, row in enumerate(rows)}
     machines = [
@@ -123,5 +127,5 @@ def gather(
         )
         for seen, machine in trained
     ]
-    vectors = [() if isinstance(kernel, PrecomputedKernel) else points[i] for i in rows]
-    return SupportVectorModel(kernel, rows, vectors, machines, classes)
+    vectors = [() if isinstance(task.kernel, PrecomputedKernel) else task.points[i] for i in rows]
+    return SupportVectorModel(task.kernel, rows, vectors, machines, classes)

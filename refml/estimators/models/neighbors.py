@@ -6,15 +6,11 @@ from functools import cached_property
 from typing import ClassVar, Literal, TypeAlias, cast
 
 from refml.estimators.inputs import Label
-from refml.estimators.models.rules import Rules, are_numbers, distinct_classes
-from refml.forms import FLOAT, LABEL, NUMBER, WHOLE, one_of, tuple_of
+from refml.estimators.models.rules import Rules, distinct_classes
+from refml.forms import FINITE, FLOAT, LABEL, WHOLE, one_of, tuple_of
 from refml.numerics.fast import kd_tree
 from refml.numerics.fast.manhattan_screen import ManhattanScreen
-from refml.numerics.neighbors.prediction import (
-    class_proportions,
-    neighbor_weights,
-    weighted_average,
-)
+from refml.numerics.neighbors import prediction
 from refml.numerics.neighbors.sharing import Found
 from refml.textbook.matrix import Vector
 
@@ -36,8 +32,8 @@ class NeighborsModel:
     algorithm: Search
 
     schema: ClassVar = {
-        "points": tuple_of(tuple_of(FLOAT)),
-        "targets": tuple_of(NUMBER),
+        "points": tuple_of(tuple_of(FINITE)),
+        "targets": tuple_of(WHOLE | FINITE),
         "classes": tuple_of(LABEL),
         "k": WHOLE,
         "p": FLOAT,
@@ -58,22 +54,22 @@ class NeighborsModel:
     def weighed(self, found: Found) -> tuple[list[float], list[float]]:
         """The targets of one query's neighbours, and their weights."""
         distances, rows = found
-        u = neighbor_weights(distances, self.weights == "distance")
+        u = prediction.neighbor_weights(distances, self.weights == "distance")
         return [self.targets[i] for i in rows], u
 
     def shares(self, found: Found) -> Vector:
         """The share of their vote that each class gets."""
         y, u = self.weighed(found)
-        return class_proportions(cast("list[int]", y), u, len(self.classes))
+        return prediction.class_proportions(cast("list[int]", y), u, len(self.classes))
 
     def mean(self, found: Found) -> float:
-        return weighted_average(*self.weighed(found))
+        return prediction.weighted_average(*self.weighed(found))
 
     def rules(self, width: int | None, is_classifier: bool) -> Rules:
         n = len(self.points)
         yield 1 <= self.k <= n and self.p >= 1, f"k must be from 1 to {n}, and p at least 1"
-        yield all(are_numbers(x, width) for x in self.points), f"a point must be {width} numbers"
-        yield are_numbers(self.targets, n), "there must be a number in targets for each point"
+        yield all(len(x) == width for x in self.points), f"a point must be {width} numbers"
+        yield len(self.targets) == n, "there must be a number in targets for each point"
         if is_classifier:
             yield distinct_classes(self.classes, fewest=1)
             indices = all(type(t) is int and 0 <= t < len(self.classes) for t in self.targets)

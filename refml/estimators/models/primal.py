@@ -5,13 +5,13 @@ from typing import ClassVar, Literal
 
 from refml.estimators.inputs import Label
 from refml.estimators.models.linear import GRADIENT
-from refml.estimators.models.machines import KKT
-from refml.estimators.models.rules import Rules, are_numbers, machine_rules
-from refml.forms import LABEL, REAL, list_of, maybe, record
+from refml.estimators.models.machines import KKT, VECTOR
+from refml.estimators.models.rules import Rules, machine_rules
+from refml.forms import COEFFICIENT, LABEL, list_of, record
 from refml.numerics.svm.primal import Plane
 from refml.textbook.matrix import Vector
 
-PLANE = record(Plane, w=list_of(REAL), b=REAL, certificate=maybe(GRADIENT | KKT))
+PLANE = record(Plane, w=VECTOR, b=COEFFICIENT, certificate=(GRADIENT | KKT).or_none())
 
 
 @dataclass(frozen=True)
@@ -28,4 +28,4 @@ class PrimalModel:
 
     def rules(self, width: int | None, is_classifier: bool) -> Rules:
         yield from machine_rules([plane.b for plane in self.planes], self.classes, is_classifier)
-        yield all(are_numbers(plane.w, width) for plane in self.planes), "w must match width"
+        yield all(len(plane.w) == width for plane in self.planes), "w must match width"

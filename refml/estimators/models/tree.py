@@ -9,15 +9,15 @@ from refml.estimators.inputs import Label, Samples
 from refml.estimators.inputs.cells import are_plain_floats
 from refml.estimators.inputs.tree_columns import Categories, Codes, codes_of, read_row
 from refml.estimators.models.rules import Rules, distinct_classes
-from refml.forms import FLOAT, LABEL, NULL, WHOLE, maybe, optional, record, tuple_of
+from refml.forms import FLOAT, LABEL, NULL, WHOLE, record, tuple_of
 from refml.numerics.trees.tree import Node, class_probabilities, likeliest
 
 NODE = record(
     Node,
     weights=tuple_of(FLOAT),
-    column=maybe(WHOLE),
-    threshold=maybe(FLOAT),
-    children=optional(tuple_of(WHOLE)),
+    column=WHOLE.or_none(),
+    threshold=FLOAT.or_none(),
+    children=tuple_of(WHOLE).optional(),
 )
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from refml.estimators.base import Fitted
+from refml.estimators.base import Estimator
 from refml.estimators.inputs import Label
 from refml.estimators.models.tree import TreeModel
 from refml.numerics.trees.tree import Node, errors
@@ -25,48 +25,48 @@ class Branch(NamedTuple):
     verdict: str  # empty unless the child is a leaf
 
 
-def as_text(fitted: Fitted[TreeModel]) -> str:
-    """A line for each branch, indented by depth."""
+def to_text(tree: Estimator[TreeModel]) -> str:
+    """The tree, indented. A leaf shows its class and (weight/weight of other classes)."""
     lines = (
         f"{'|   ' * b.depth}{b.test} {b.outcome}{b.verdict and ': '}{b.verdict}"
-        for b in branches(fitted)
+        for b in branches(tree)
     )
-    return "\n".join(lines) or _verdict(fitted.model, 0, 0)
+    return "\n".join(lines) or _verdict(tree.fitted.model, 0, 0)
 
 
-def as_rules(fitted: Fitted[TreeModel]) -> str:
-    """A rule for each leaf, with only the tightest bounds on each column."""
-    target, rules = quoted(fitted.target or "class"), []
+def to_rules(tree: Estimator[TreeModel]) -> str:
+    """One if-then rule for each leaf, with only the tightest bounds on each column."""
+    target, rules = quoted(tree.fitted.target or "class"), []
     met: list[dict[tuple[str, int], str]] = [{}]  # on the way to each depth
-    for b in branches(fitted):
+    for b in branches(tree):
         # A later bound on the same side of a column replaces the earlier, which it implies.
         met[b.depth + 1 :] = [met[b.depth] | {(b.test, b.position): f"{b.test} {b.outcome}"}]
         if b.verdict:
             rules.append(f"if {' and '.join(met[-1].values())} then {target} = {b.verdict}")
-    return "\n".join(rules) or f"{target} = {_verdict(fitted.model, 0, 0)}"
+    return "\n".join(rules) or f"{target} = {_verdict(tree.fitted.model, 0, 0)}"
 
 
-def as_dot(fitted: Fitted[TreeModel]) -> str:
-    """A Graphviz graph whose nodes have the numbers that they have in the model."""
+def to_dot(tree: Estimator[TreeModel]) -> str:
+    """The tree in Graphviz's DOT language. Its nodes are numbered as in `tree_`."""
 
     def node(i: int, verdict: str) -> str:
-        label = dot_string(verdict or _tested(fitted, i))
+        label = dot_string(verdict or _tested(tree, i))
         return f"  {i} [label={label}{verdict and ', shape=box'}];"
 
-    lines = ["digraph tree {", "  ordering=out;", node(0, _verdict(fitted.model, 0, 0))]
-    for b in branches(fitted):
+    lines = ["digraph tree {", "  ordering=out;", node(0, _verdict(tree.fitted.model, 0, 0))]
+    for b in branches(tree):
         edge = f"  {b.parent} -> {b.child} [label={dot_string(b.outcome)}];"
         lines += node(b.child, b.verdict), edge
     return "\n".join([*lines, "}"])
 
 
-def branches(fitted: Fitted[TreeModel]) -> Iterator[Branch]:
+def branches(tree: Estimator[TreeModel]) -> Iterator[Branch]:
     """Every branch, in reading order."""
 
     def below(i: int, depth: int) -> list[Branch]:
-        model = fitted.model
+        model = tree.fitted.model
         return [
-            Branch(i, k, c, depth, _tested(fitted, i), _outcome(model, i, k), _verdict(model, c, i))
+            Branch(i, k, c, depth, _tested(tree, i), _outcome(model, i, k), _verdict(model, c, i))
             for k, c in enumerate(model.nodes[i].children)
         ]
 
@@ -76,8 +76,8 @@ def branches(fitted: Fitted[TreeModel]) -> Iterator[Branch]:
         pending += below(branch.child, branch.depth + 1)[::-1]
 
 
-def _tested(fitted: Fitted[TreeModel], i: int) -> str:
-    return quoted(fitted.names[fitted.model.nodes[i].column or 0])
+def _tested(tree: Estimator[TreeModel], i: int) -> str:
+    return quoted(tree.fitted.names[tree.fitted.model.nodes[i].column or 0])
 
 
 def _outcome(model: TreeModel, i: int, position: int) -> str:

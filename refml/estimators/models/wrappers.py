@@ -1,19 +1,18 @@
 """What `Standardized` and `OneHot` learn about the columns, with the estimator inside."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Literal
 
 from refml.estimators.base import Estimator
 from refml.estimators.inputs import Label
-from refml.estimators.models.rules import Rules, are_numbers
-from refml.forms import FLAG, FLOAT, NULL, TEXT, WHOLE, optional, record, tuple_of
+from refml.estimators.models.rules import Rules
+from refml.forms import FINITE, FLAG, NULL, TEXT, WHOLE, record, tuple_of
 from refml.numerics.selection.one_hot import Encoding
 from refml.numerics.selection.scaling import Scaling
 
-SCALING = record(Scaling, centre=FLOAT, scale=FLOAT)
-ENCODING = record(Encoding, levels=tuple_of(TEXT), shares=tuple_of(FLOAT), first=WHOLE)
+SCALING = record(Scaling, centre=FINITE, scale=FINITE)
+ENCODING = record(Encoding, levels=tuple_of(TEXT), shares=tuple_of(FINITE), first=WHOLE)
 
 
 @dataclass(frozen=True)
@@ -31,13 +30,12 @@ class StandardizedModel(WrapperModel):
     scalings: tuple[Scaling, ...]  # one for each column
     exact: bool = False  # whether the scaled values are kept as fractions
 
-    schema: ClassVar = {"scalings": tuple_of(SCALING), "exact": optional(FLAG)}
+    schema: ClassVar = {"scalings": tuple_of(SCALING), "exact": FLAG.optional()}
 
     def rules(self, width: int | None, is_classifier: bool) -> Rules:
         inner_width = self.estimator.fitted.width
         yield len(self.scalings) == width == inner_width, "each column needs a scaling"
-        sound = all(math.isfinite(s.centre) and 0 < s.scale < math.inf for s in self.scalings)
-        yield sound, "each centre must be finite, and each scale positive"
+        yield all(each.scale > 0 for each in self.scalings), "each scale must be positive"
 
 
 @dataclass(frozen=True)
@@ -50,7 +48,7 @@ class OneHotModel(WrapperModel):
     def rules(self, width: int | None, is_classifier: bool) -> Rules:
         yield len(self.encodings) == (width or 0), "encodings must have an entry for each column"
         for e in filter(None, self.encodings):
-            yield e.levels and are_numbers(e.shares, len(e.levels)), "each level needs its share"
+            yield len(e.shares) == len(e.levels) > 0, "each level needs its share"
             yield e.first in (0, 1), "first must be 0 or 1"
         encoded = sum(len(e.levels) - e.first if e else 1 for e in self.encodings)
         yield encoded == (self.estimator.fitted.width or 0), f"the inner width must be {encoded}"

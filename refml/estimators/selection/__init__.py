@@ -8,8 +8,8 @@ from typing import Generic, Literal, TypeVar
 
 from refml.errors import InputError
 from refml.estimators.base import E, Estimator
-from refml.estimators.inputs import Column, Inputs, Label
-from refml.estimators.inputs.arrays import Array, as_array, is_array, lossless_type
+from refml.estimators.inputs import Array, Column, Inputs, Label
+from refml.estimators.inputs.arrays import as_array, is_array, lossless_type
 from refml.estimators.inputs.cells import listed
 from refml.estimators.scoring import LOWER_IS_BETTER, Outcome, Scoring, fold_scores, validated_score
 from refml.estimators.selection.shared_search import shared_predictions

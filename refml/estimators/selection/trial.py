@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
 from refml.errors import InputError, RefmlError
 from refml.estimators.base import Estimator
-from refml.estimators.inputs.samples import Samples, as_samples
-from refml.estimators.inputs.targets import Target, as_target, as_weights
+from refml.estimators.inputs import Samples, Target
+from refml.estimators.inputs.samples import as_samples
+from refml.estimators.inputs.targets import as_target, as_weights
 from refml.estimators.scoring import Outcome, checked_scoring, outcomes
 from refml.estimators.wrapper import require_estimator
 from refml.numerics.selection.folds import WORD, deal, leave_one_out

@@ -5,14 +5,14 @@ from typing import Any
 
 from refml.errors import InputError
 from refml.estimators.base import Estimator
-from refml.estimators.catalogue import known_values, takes_strings
+from refml.estimators.catalogue import had_strings, known_values
 from refml.estimators.inputs.frames import are_positions
 from refml.estimators.wrapper import require_estimator
 from refml.formats.files import Location, read_text, write_text
 from refml.formats.models.reading import ESTIMATOR
 from refml.formats.models.writing import encoded, estimator_fields, laid_out
 from refml.formats.tables.layout import Layout, Naming, Role
-from refml.forms import LABEL, NULL, TEXT, fail, maybe, one_of, optional, record, tuple_of
+from refml.forms import LABEL, NULL, TEXT, fail, one_of, record, tuple_of
 from refml.parameters import shown
 
 FORMAT, VERSION = "refml", 2
@@ -20,10 +20,10 @@ LAYOUT = record(
     Layout,
     names=tuple_of(TEXT),
     roles=tuple_of(one_of("number", "text", "string", "target", "dropped")),
-    naming=optional(one_of("header", "position", "index")),
-    classes=maybe(tuple_of(LABEL)),
-    decimal=optional(one_of(".", ",")),
-    na=maybe(tuple_of(TEXT)),
+    naming=one_of("header", "position", "index").optional(),
+    classes=tuple_of(LABEL).or_none(),
+    decimal=one_of(".", ",").optional(),
+    na=tuple_of(TEXT).or_none(),
 )
 
 
@@ -99,7 +99,7 @@ def implied_layout(estimator: Estimator) -> Layout:
     fitted, texts = estimator.fitted, known_values(estimator)
     names = fitted.names
     roles: list[Role] = ["text" if j in texts else "number" for j in range(len(names))]
-    if takes_strings(estimator):
+    if had_strings(estimator):
         roles = ["string"]
     target = fitted.target or "y"
     while target in names:

@@ -11,16 +11,16 @@ from refml.estimators.models import Model
 from refml.estimators.models.kernels import KERNEL
 from refml.estimators.models.rules import Rules
 from refml.formats.tables.limits import MAX_COLUMNS
-from refml.forms import NULL, OBJECT, TEXT, WHOLE, Form, fail, maybe, record, within
+from refml.forms import NULL, OBJECT, TEXT, WHOLE, Form, fail, record, within
 from refml.parameters import shown
 
 OUTER: Form[dict[str, Any]] = record(
     dict,
     estimator=forms.one_of(*ESTIMATORS),
     params=OBJECT,
-    columns=maybe(forms.tuple_of(TEXT)),
+    columns=forms.tuple_of(TEXT).or_none(),
     width=WHOLE | NULL,
-    target=maybe(TEXT),
+    target=TEXT.or_none(),
     model=OBJECT,
 )
 
@@ -32,7 +32,7 @@ def _estimator(value: object, place: str) -> Estimator:
     inner = {"estimator": ESTIMATOR} if parts["estimator"] in WRAPPERS else {}
     form = record(kind.model_type, **inner, **kind.model_type.schema)
     model = cast("Model", form.read(parts["model"], at_model))
-    known = {field.name: forms.optional(PARAM) for field in fields(kind) if field.name not in inner}
+    known = {field.name: PARAM.optional() for field in fields(kind) if field.name not in inner}
     params = record(dict, **known).read(parts["params"], at_params)
     if model.kind == "standardized" or model.kind == "one-hot":
         params["estimator"] = model.estimator.clone()

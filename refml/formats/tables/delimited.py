@@ -5,15 +5,9 @@ import re
 from collections.abc import Iterator, Sequence
 
 from refml.errors import InputError
-from refml.formats.tables import limits, margins
+from refml.formats.tables import delimiters, limits, margins
 from refml.formats.tables.columns import Column
-from refml.formats.tables.delimiters import (
-    SAMPLE,
-    advice_on_uneven_rows,
-    find_delimiter,
-    named_delimiter,
-    usual_width,
-)
+from refml.formats.tables.delimiters import SAMPLE
 from refml.formats.tables.headers import column_names, is_header
 from refml.formats.tables.layout import Layout, Mark, Naming
 from refml.formats.tables.margins import Record
@@ -34,10 +28,16 @@ def read_delimited(
     expects_commas = (decimal or (layout and layout.decimal)) == ","
     if delimiter is None and expects_commas and all(map(_ONE_CELL.fullmatch, lines)):
         delimiter = ";"
-    delimiter = find_delimiter(lines, layout) if delimiter is None else named_delimiter(delimiter)
+    delimiter = (
+        delimiters.find_delimiter(lines, layout)
+        if delimiter is None
+        else delimiters.named_delimiter(delimiter)
+    )
     records = list(_records(lines, delimiter))
     sample = [cells for _, cells in records[:SAMPLE]]
-    width, _ = usual_width(map(len, [cells for cells in sample if cells[0] != "#"] or sample))
+    width, _ = delimiters.usual_width(
+        map(len, [cells for cells in sample if cells[0] != "#"] or sample)
+    )
     limits.require_shape(len(records), width)
 
     start = margins.title_length(records[:SAMPLE], width, header, layout)
@@ -123,9 +123,10 @@ def _require_even(first: Record, rest: list[Record], lines: Sequence[str], delim
     filled = max(j for j, cell in enumerate(first.cells, 1) if cell.strip())
     for line, cells in rest:
         if len(cells) != width and (len(cells) < filled or any(map(str.strip, cells[width:]))):
+            advice = delimiters.advice_on_uneven_rows(lines[first.line - 1 :], delimiter)
             raise InputError(
                 f"line {first.line} has {width} cell{'s' * (width > 1)}, but line {line} has "
-                f"{len(cells)}; {advice_on_uneven_rows(lines[first.line - 1 :], delimiter)}"
+                f"{len(cells)}; {advice}"
             )
 
 

@@ -18,11 +18,6 @@ def separates(A: Matrix, v: Vector) -> bool:  # [witness-check]
     return min(exact_product(A, v)) > 0
 
 
-def cancels(A: Matrix, weights: Vector) -> bool:  # [witness-check]
-    """Whether λ ≥ 0, λ ≠ 0 and Aᵀλ = 0, so that no v has Av > 0."""
-    return min(weights) >= 0 and any(weights) and not any(exact_product(A.T, weights))
-
-
 def class_leads(Z: Matrix, y: Sequence[int], V: Matrix) -> list[Fraction]:  # [separation-direction]
     """How far each row's own class leads each other class, under the scores Z Vₖ."""
     scores = zip(*(exact_product(Z, v) for v in V))

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Literal, cast
 
 from refml.errors import SeparationError
-from refml.estimators.inputs.samples import Samples
+from refml.estimators.inputs import Samples
 from refml.estimators.least_squares import Ridge
 from refml.estimators.logistic import LogisticRegression
 from refml.estimators.matrix import Matrix

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from refml.estimators.inputs.protocols import Column
+from refml.estimators.inputs import Column
 from refml.estimators.neighbors import KNeighborsClassifier
 from refml.estimators.selection import grid_search
 from refml.numerics.linalg.vector import mean, subtract, variance

@@ -10,11 +10,11 @@ from typing import Literal, assert_never
 
 from refml.errors import InputError, SeparationError
 from refml.estimators.base import Estimator
+from refml.estimators.inputs import Column, Inputs, Samples, Target
 from refml.estimators.inputs.kernel_points import kernel_points
 from refml.estimators.inputs.kernels import in_numbers
-from refml.estimators.inputs.protocols import Column, Inputs
-from refml.estimators.inputs.samples import Samples, as_samples
-from refml.estimators.inputs.targets import Target, as_target, as_weights
+from refml.estimators.inputs.samples import as_samples
+from refml.estimators.inputs.targets import as_target, as_weights
 from refml.estimators.kd_tree import KDTree
 from refml.estimators.logistic import LogisticRegression
 from refml.estimators.matrix import Matrix

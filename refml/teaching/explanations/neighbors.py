@@ -6,8 +6,7 @@ from math import isclose
 from typing import cast
 
 from refml.estimators.base import Estimator
-from refml.estimators.inputs.samples import Samples
-from refml.estimators.inputs.targets import Target
+from refml.estimators.inputs import Samples, Target
 from refml.estimators.models.neighbors import NeighborsModel
 from refml.estimators.neighbors import KNeighbors
 from refml.estimators.selection import grid_search

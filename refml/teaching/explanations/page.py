@@ -10,8 +10,7 @@ from typing import TypeVar, cast
 
 from refml.errors import RefmlError
 from refml.estimators.base import Estimator
-from refml.estimators.inputs.samples import Samples
-from refml.estimators.inputs.targets import Target
+from refml.estimators.inputs import Samples, Target
 from refml.estimators.models import Step
 from refml.text import WIDTH, Block, Grid, Heading, Maths, counted
 from refml.textbook.matrix import Matrix, Real

@@ -9,7 +9,7 @@ from refml.estimators.inputs.cells import is_missing
 from refml.estimators.inputs.tree_columns import codes_of, read_row
 from refml.estimators.inputs.tree_table import read_classes
 from refml.estimators.models.tree import TreeModel
-from refml.estimators.models.tree_printing import as_text
+from refml.estimators.trees import TreeClassifier
 from refml.numerics.trees.candidates import Candidate
 from refml.numerics.trees.collapse import Collapse
 from refml.numerics.trees.grow import Growth
@@ -109,7 +109,7 @@ def tree(page: Page, fit: Fit, model: TreeModel) -> None:
             page.heading(f"Prune {where}?")
             _pruning(page, grown, step, costs, in_full=not costs or page.most is None)
 
-    lines = as_text(fit.estimator.fitted).splitlines()  # type: ignore[arg-type]
+    lines = cast("TreeClassifier", fit.estimator).to_text().splitlines()
     if page.most and len(lines) > MOST_LINES:
         lines[MOST_LINES:] = ["..."]
     page.heading("The tree")

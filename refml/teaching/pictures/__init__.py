@@ -6,7 +6,7 @@ from inspect import signature
 from refml.errors import InputError
 from refml.estimators.base import Estimator
 from refml.estimators.classifier import ProbabilityClassifier
-from refml.estimators.inputs.protocols import Column, Inputs
+from refml.estimators.inputs import Column, Inputs
 from refml.estimators.kd_tree import KDTree
 from refml.estimators.neighbors import KNeighbors
 from refml.estimators.trees import TreeClassifier

@@ -8,7 +8,7 @@ from math import inf, log10
 from refml.errors import InputError
 from refml.estimators.base import Estimator
 from refml.estimators.catalogue import layers
-from refml.estimators.inputs.protocols import Column
+from refml.estimators.inputs import Column
 from refml.estimators.models import Step
 from refml.estimators.primal_svc import PrimalSVC
 from refml.estimators.support_vectors import SupportVectorEstimator

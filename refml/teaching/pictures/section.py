@@ -8,10 +8,9 @@ from math import isnan
 from refml.errors import InputError
 from refml.estimators.base import Estimator
 from refml.estimators.catalogue import nominal_values
+from refml.estimators.inputs import Samples, Target
 from refml.estimators.inputs.cells import is_missing
 from refml.estimators.inputs.frames import column_names
-from refml.estimators.inputs.samples import Samples
-from refml.estimators.inputs.targets import Target
 from refml.teaching.pictures import scales
 from refml.teaching.pictures.features import (
     Feature,

@@ -6,12 +6,12 @@ from functools import cached_property
 
 from refml.errors import InputError
 from refml.estimators.base import Estimator
-from refml.estimators.catalogue import layers, takes_strings
+from refml.estimators.catalogue import had_strings, layers
+from refml.estimators.inputs import Label, Samples, Target
 from refml.estimators.inputs.kernel_parts import formula
 from refml.estimators.inputs.kernels import in_numbers
-from refml.estimators.inputs.protocols import Label
-from refml.estimators.inputs.samples import Samples, as_samples
-from refml.estimators.inputs.targets import Target, as_target
+from refml.estimators.inputs.samples import as_samples
+from refml.estimators.inputs.targets import as_target
 from refml.estimators.models import Model
 from refml.estimators.models.machines import SupportVectorModel
 from refml.estimators.models.neighbors import NeighborsModel
@@ -99,7 +99,7 @@ def has_coordinates(estimator: Estimator) -> bool:
     """False for a fit to strings or to a kernel matrix, which has no axes to be drawn on."""
     if not hasattr(estimator, "fitted_"):
         return True
-    return not (takes_strings(estimator) or layers(estimator)[-1].traits.is_pairwise)
+    return not (had_strings(estimator) or layers(estimator)[-1].traits.is_pairwise)
 
 
 def description(estimator: Estimator, leaving_out: str = "") -> str:

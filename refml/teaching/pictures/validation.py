@@ -7,8 +7,8 @@ from typing import Literal, TypeGuard
 
 from refml.errors import InputError
 from refml.estimators.base import Estimator
+from refml.estimators.inputs import Column
 from refml.estimators.inputs.cells import listed
-from refml.estimators.inputs.protocols import Column
 from refml.estimators.selection import CrossValidation, cross_validate
 from refml.parameters import shown
 from refml.teaching.pictures import scales

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from refml.auditing.readers.data import Data
 from refml.auditing.readers.foreign import Foreign, version_of
+from refml.estimators.inputs import Label
 from refml.estimators.inputs.costs import class_factors
-from refml.estimators.inputs.protocols import Label
 from refml.parameters import shown
 from refml.textbook.matrix import Real
 
