@@ -4,6 +4,7 @@ import math
 from array import array
 from collections.abc import Iterator, Mapping, Sequence
 from numbers import Integral
+from types import NoneType
 from typing import Any, TypeAlias
 
 from refml.errors import InputError
@@ -36,16 +37,16 @@ def read_columns(
             # Fresh floats lie side by side in memory, which makes sorting them much faster.
             columns.append(array("d", cells).tolist())
             continue
-        column = [_read(X, i, j, cell) for i, cell in enumerate(cells)]
-        values = declared[j] if j in declared else _values_found(X, j, column)
-        found.append(values)
+        is_text = set(map(type, cells)) == {str}
+        column = cells if is_text else [_read(X, i, j, cell) for i, cell in enumerate(cells)]
+        found.append(values := declared[j] if j in declared else _values_found(X, j, column))
         if (codes := codes_of(values)) is None:
-            columns.append([_as_number(cell) for cell in column])
-            continue
-        for i, cell in enumerate(column):
-            if cell is not None and cell not in codes:
-                raise X.fault(i, j, f"{shown(cell)} is not among the declared {shown(values)}")
-        columns.append([None if cell is None else codes[cell] for cell in column])
+            columns.append(list(map(_as_number, column)))
+        elif strangers := {*column} - {*codes, None}:
+            i = next(i for i, cell in enumerate(column) if cell in strangers)
+            raise X.fault(i, j, f"{shown(column[i])} is not among the declared {shown(values)}")
+        else:
+            columns.append([None if cell is None else codes[cell] for cell in column])
     return tuple(found), columns
 
 
@@ -111,16 +112,15 @@ def _declared(X: Samples, categories: Declared) -> dict[int, tuple[Label, ...]]:
     return declared
 
 
-def _values_found(X: Samples, j: int, column: list[Label | None]) -> tuple[Label, ...] | None:
+def _values_found(X: Samples, j: int, column: Sequence[Label | None]) -> tuple[Label, ...] | None:
     """The sorted values of a column of text or of truth values; None for one of numbers."""
-    known = [(i, cell) for i, cell in enumerate(column) if cell is not None]
-    example = {isinstance(cell, str): (i, cell) for i, cell in reversed(known)}
-    if len(example) > 1:
-        places = (f"{X.row_name(i)} has {shown(cell)}" for i, cell in sorted(example.values()))
+    kinds = set(map(type, column)) - {NoneType}
+    if str in kinds and len(kinds) > 1:
+        is_text = [None if cell is None else type(cell) is str for cell in column]
+        rows = sorted(map(is_text.index, [True, False]))
+        places = (f"{X.row_name(i)} has {shown(column[i])}" for i in rows)
         raise InputError(f"{X.column_name(j)} mixes numbers and text: {' and '.join(places)}")
-    if all(isinstance(cell, str | bool) for _, cell in known):
-        return tuple(sorted({cell for _, cell in known}))
-    return None
+    return tuple(sorted(c for c in set(column) if c is not None)) if kinds <= {str, bool} else None
 
 
 def _read(X: Samples, i: int, j: int, cell: object) -> Label | None:
