@@ -49,9 +49,9 @@ def number(
     name: str,
     value: Any,
     *,
-    above: float | None = None,
-    at_least: float | None = None,
-    at_most: float | None = None,
+    above: float = -math.inf,
+    at_least: float = -math.inf,
+    at_most: float = math.inf,
     infinite: bool = False,
 ) -> float:
     """A number within the bounds, as a float; finite unless `infinite` allows +∞."""
@@ -59,15 +59,10 @@ def number(
         x = math.nan if isinstance(value, bool) else math.fsum([value])
     except (TypeError, ValueError, OverflowError):
         x = math.nan
-    if (
-        (math.isfinite(x) or (infinite and x == math.inf))
-        and (above is None or x > above)
-        and (at_least is None or x >= at_least)
-        and (at_most is None or x <= at_most)
-    ):
+    if above < x and at_least <= x <= at_most and (infinite or x < math.inf):
         return x
     bounds = {">": above, "≥": at_least, "≤": at_most}
-    wanted = " and".join(f" {sign} {b:g}" for sign, b in bounds.items() if b is not None)
+    wanted = " and".join(f" {sign} {b:g}" for sign, b in bounds.items() if math.isfinite(b))
     kind = "a number" if infinite else "a finite number"
     raise InputError(f"{name} must be {kind}{wanted}, not {shown(value)}")
 

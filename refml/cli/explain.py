@@ -59,18 +59,11 @@ def _fit(args: Namespace, steps: int | None) -> Explanation:
     if grid.keys() - {"n_neighbors"} or (grid and args.n_neighbors is not None):
         raise InputError("here --grid chooses only k, in place of -k: as in --grid k=1,3,5")
     X, y, *_ = data.training_data(args, estimator)
-    return explain(
-        models.prepared(estimator, X, args.scale, {}),
-        X,
-        y,
-        query=data.read_query(args.query, [isinstance(cell, str) for cell in X[0]]),
-        k=cast("list[int]", grid["n_neighbors"]) if grid else 1,
-        steps=steps,
-        exact=exact,
-        rate=args.rate,
-        cv=5 if args.cv is None else args.cv,
-        seed=args.seed,
-    )
+    estimator = models.prepared(estimator, X, args.scale, {})
+    query = data.read_query(args.query, [isinstance(cell, str) for cell in X[0]])
+    k = cast("list[int]", grid["n_neighbors"]) if grid else 1
+    how = {"rate": args.rate, "cv": 5 if args.cv is None else args.cv, "seed": args.seed}
+    return explain(estimator, X, y, query=query, k=k, steps=steps, exact=exact, **how)
 
 
 def _algorithm(args: Namespace, steps: int | None) -> Explanation:

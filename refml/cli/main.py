@@ -76,10 +76,8 @@ def _parser(argv: Sequence[str]) -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"refml {__version__}")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
     for name, purpose in COMMANDS.items():
-        description = f"{purpose[0].upper()}{purpose[1:]}."
-        command = commands.add_parser(
-            name, help=purpose, description=description, allow_abbrev=False
-        )
+        sentence = f"{purpose[0].upper()}{purpose[1:]}."
+        command = commands.add_parser(name, help=purpose, description=sentence, allow_abbrev=False)
         if name in argv[:1]:
             module = import_module(f"refml.cli.{name}")
             module.add_arguments(command)

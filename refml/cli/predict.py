@@ -15,7 +15,7 @@ from refml.formats.models import load_with_layout
 from refml.formats.models.writing import encoded
 from refml.text import printable, printable_json
 
-Columns: TypeAlias = dict[str, Sequence[object]]
+Results: TypeAlias = dict[str, Sequence[object]]
 
 # What a spreadsheet would run: it starts like a formula, and is not a number or a lone sign.
 FORMULA = re.compile(r"(?![-+]?[0-9.,/]*([eE][-+]?[0-9]+)?\Z)[-+=@\t\r]")
@@ -39,7 +39,7 @@ def run(args: Namespace) -> int:
         names = [name for key in args.carry for name in table.named([key], "--carry")]
     carried = {name: table.as_typed(name) for name in names}
     title = f"predicted {layout.target}" if layout.target in carried else layout.target
-    columns: Columns = {title: estimator.predict(X)}
+    columns: Results = {title: estimator.predict(X)}
     inner, prepared = estimator.unwrapped(X) if args.proba or args.decision else (estimator, X)
     if args.proba:
         if not isinstance(inner, ProbabilityClassifier):
@@ -68,7 +68,7 @@ def run(args: Namespace) -> int:
     return 0
 
 
-def _per_class(symbol: str, classes: Sequence[object], values: Decisions) -> Columns:
+def _per_class(symbol: str, classes: Sequence[object], values: Decisions) -> Results:
     if not isinstance(values[0], list):
         return {f"{symbol}({classes[-1]})": values}
     return {f"{symbol}({label})": column for label, column in zip(classes, zip(*values))}

@@ -18,7 +18,7 @@ PERIOD = 0.2
 @contextmanager
 def shown(command: str) -> Iterator[None]:
     """Keep the line on standard error until the results begin. It makes way for a note."""
-    line = Line(command, sys.stderr.fileno())
+    line = StatusLine(command, sys.stderr.fileno())
     watching = UNDER_WAY.set(line.tallies)
     results, notes = Announced(sys.stdout, line.end), Announced(sys.stderr, line.wipe)
     Thread(target=line.keep_up, daemon=True).start()
@@ -30,7 +30,7 @@ def shown(command: str) -> Iterator[None]:
         UNDER_WAY.reset(watching)
 
 
-class Line:
+class StatusLine:
     """Drawn by a thread, so that it moves within one long step too."""
 
     def __init__(self, command: str, terminal: int) -> None:

@@ -53,13 +53,10 @@ class ProbabilityClassifier(Classifier[M]):
 
 
 class DecisionClassifier(Classifier[M]):
-    def scores(self, f: Vector) -> Vector:
-        """A score for each of three classes or more."""
-        return f
+    def decision(self, f: Vector) -> Real | Vector:
+        return f if len(f) > 1 else f[0]
 
     @per_row
     def decision_function(self, X: Inputs) -> Decisions | Array:
         """f(x), positive for the later of two classes; with more, a score for each class."""
-        return self.answer(
-            lambda X: [self.scores(f) if f[1:] else f[0] for f in self.evidence(X)], X
-        )
+        return self.answer(lambda X: list(map(self.decision, self.evidence(X))), X)

@@ -49,10 +49,9 @@ class SVC(SupportVectorEstimator, VotingClassifier[SupportVectorModel]):
         trained = []
         for contest in pairs:
             yield contest
+            parts = (task.on(contest.rows, contest.y) for task in tasks)
             try:
-                machine = yield from train(
-                    settings, *(t.on(contest.rows, contest.y) for t in tasks)
-                )
+                machine = yield from train(settings, *parts)
             except NotSeparableError as error:
                 raise _not_separable(error.witness, contest, classes, X) from None
             trained.append((contest.rows, machine))

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from refml.errors import InputError
 from refml.estimators.base import Learning, Traits
 from refml.estimators.classifier import ProbabilityClassifier
-from refml.estimators.inputs import Column, Label, Samples, Target, Weights, tree_table
+from refml.estimators.inputs import Column, Label, Samples, Target, Weights
 from refml.estimators.inputs.cells import is_missing
 from refml.estimators.inputs.tree_columns import Categories, Declared, check_categories, check_order
+from refml.estimators.inputs.tree_table import limit_size, read_classes, read_training_set
 from refml.estimators.models import tree_printing
 from refml.estimators.models.tree import TreeModel
 from refml.numerics.trees import id3
@@ -78,13 +79,11 @@ class ID3Classifier(TreeClassifier):
 
     def learn(self, X: Samples, y: Target, weights: Weights) -> Learning[TreeModel]:
         depth = None if self.max_depth is None else int(self.max_depth)
-        classes, labels = tree_table.read_classes(X, y, self.classes)
-        table, categories = tree_table.read_training_set(
-            X, labels, len(classes), weights, self.categories
-        )
-        tree_table.limit_weight(table, MAX_WEIGHT)
-        nodes = yield from tree_table.limit_size(id3.id3(table, float(self.min_gain), depth), X)
-        return TreeModel(nodes, classes, categories, id3.TOLERANCE)
+        classes, labels = read_classes(X, y, self.classes)
+        K = len(classes)
+        table, values = read_training_set(X, labels, K, weights, self.categories, MAX_WEIGHT)
+        nodes = yield from limit_size(id3.id3(table, float(self.min_gain), depth), X)
+        return TreeModel(nodes, classes, values, id3.TOLERANCE)
 
 
 @dataclass(eq=False)
@@ -115,14 +114,12 @@ class C45Classifier(TreeClassifier):
         labelled = [i for i, label in enumerate(y) if not is_missing(label)]
         if not any(float(weights[i]) for i in labelled):
             raise InputError("no row has both a class and a weight above zero")
-        classes, known = tree_table.read_classes(X.take(labelled), y.take(labelled), self.classes)
+        classes, known = read_classes(X.take(labelled), y.take(labelled), self.classes)
         label_of = dict(zip(labelled, known))
         labels = [label_of.get(i, NO_CLASS) for i in range(len(y))]
-        table, categories = tree_table.read_training_set(
-            X, labels, len(classes), weights, self.categories
-        )
-        tree_table.limit_weight(table, MAX_CASES)
+        K = len(classes)
+        table, values = read_training_set(X, labels, K, weights, self.categories, MAX_CASES)
         confidence = float(self.confidence) if self.prune else None
         fitting = c45(table, int(self.min_cases), confidence, self.threshold_penalty)
-        nodes = yield from tree_table.limit_size(fitting, X)
-        return TreeModel(nodes, classes, categories, C45_TOLERANCE)
+        nodes = yield from limit_size(fitting, X)
+        return TreeModel(nodes, classes, values, C45_TOLERANCE)

@@ -20,8 +20,8 @@ class VotingClassifier(DecisionClassifier[M]):
         classes = self.fitted.classes
         return classes[winner(votes(f, len(classes)))]
 
-    def scores(self, f: Vector) -> Vector:
-        return class_scores(f, len(self.fitted.classes))
+    def decision(self, f: Vector) -> Real | Vector:
+        return class_scores(f, len(self.fitted.classes)) if len(f) > 1 else f[0]
 
 
 def contested(

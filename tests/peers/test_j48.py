@@ -13,7 +13,7 @@ import pytest
 from refml import C45Classifier, ID3Classifier, read_table
 from refml.estimators.inputs.samples import Samples
 from refml.estimators.inputs.targets import Target
-from refml.numerics.optimality.splits import Claim, check_splits
+from refml.numerics.optimality.splits import GivenNode, check_splits
 
 WEKA = Path("/usr/share/java/weka.jar")
 EXAMPLES = Path("/usr/share/doc/weka/examples")
@@ -229,7 +229,7 @@ def test_random_tables(tmp_path):
 def claims_of(tree):
     """A scikit-learn tree, described plainly."""
     return [
-        Claim(weights) if left < 0 else Claim(weights, column, threshold, (left, right))
+        GivenNode(weights) if left < 0 else GivenNode(weights, column, threshold, (left, right))
         for weights, column, threshold, left, right in zip(
             (tree.value[:, 0] * tree.weighted_n_node_samples[:, None]).tolist(),
             tree.feature.tolist(),

@@ -12,7 +12,7 @@ from hypothesis import given, strategies as st
 
 from refml import C45Classifier, ID3Classifier
 from refml.numerics.fast.tree_scan import scanner
-from refml.numerics.optimality.splits import Claim, check_splits
+from refml.numerics.optimality.splits import GivenNode, check_splits
 from refml.numerics.trees.table import Table
 from refml.numerics.trees.ties import first_best
 from refml.textbook import splits
@@ -198,7 +198,7 @@ def test_depth_needs_no_recursion(kind):
 
 
 def checked(nodes, X, y, s):
-    claims = [Claim(n.weights, n.column, n.threshold, n.children) for n in nodes]
+    claims = [GivenNode(n.weights, n.column, n.threshold, n.children) for n in nodes]
     return check_splits(claims, X, y, s, nominal=frozenset({2, 3}))
 
 
@@ -212,12 +212,12 @@ def test_id3_passes_the_check_of_splits(seed):
 
 def test_the_check_finds_each_kind_of_fault():
     X, y, s = [[1], [2], [3], [4]], [0, 0, 1, 1], [1] * 4
-    poor = [Claim([2, 2], 0, 1.5, (1, 2)), Claim([1, 0]), Claim([1, 2])]
+    poor = [GivenNode([2, 2], 0, 1.5, (1, 2)), GivenNode([1, 0]), GivenNode([1, 2])]
     report = check_splits(poor, X, y, s)
     assert report.shortfall == pytest.approx(0.75 * 0.918296)
     assert (report.findings[0].node, report.findings[0].best.between) == (0, (2, 3))
     assert (report.weight_error, report.unfinished) == (0, [2])
-    assert check_splits([*poor[:2], Claim([0, 3])], X, y, s).weight_error == 1 / 3
+    assert check_splits([*poor[:2], GivenNode([0, 3])], X, y, s).weight_error == 1 / 3
     useless = check_splits([replace(poor[0], threshold=9), *poor[1:]], X, y, s)
     assert (useless.shortfall, useless.weight_error) == (1, 2 / 3)
     assert check_splits(poor, [[None]] * 4, y, s).weight_error == 1
@@ -225,5 +225,5 @@ def test_the_check_finds_each_kind_of_fault():
 
 @pytest.mark.parametrize("column", [0, 1])
 def test_the_check_allows_either_side_of_a_tie(column):
-    tree = [Claim([1, 1], column, 0.5, (1, 2)), Claim([1, 0]), Claim([0, 1])]
+    tree = [GivenNode([1, 1], column, 0.5, (1, 2)), GivenNode([1, 0]), GivenNode([0, 1])]
     assert check_splits(tree, [[0, 0], [1, 1]], [0, 1], [1, 1]).shortfall == 0

@@ -30,7 +30,7 @@ class GreedyTreeClaim(Claim):
     y: Sequence[float]  # targets, or indices of classes
     weights: Sequence[float]
     nominal: frozenset[int]
-    nodes: Sequence[splits.Claim]
+    nodes: Sequence[splits.GivenNode]
     rules: Rules
 
     def objective(self) -> str:
@@ -97,7 +97,7 @@ class SameTreeClaim(Claim):
         faults, pending = [], [(0, 0)]
         while pending:
             i, j = pending.pop()
-            if splits.are_alike(as_claim(theirs[i]), as_claim(ours[j])):
+            if splits.are_alike(as_given_node(theirs[i]), as_given_node(ours[j])):
                 pending += zip(theirs[i].children, ours[j].children)
             else:
                 faults.append(i)
@@ -116,5 +116,5 @@ class SameTreeClaim(Claim):
         return UNNOTICED
 
 
-def as_claim(node: Node) -> splits.Claim:
-    return splits.Claim(node.weights, node.column, node.threshold, node.children)
+def as_given_node(node: Node) -> splits.GivenNode:
+    return splits.GivenNode(node.weights, node.column, node.threshold, node.children)

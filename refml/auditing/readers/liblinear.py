@@ -8,7 +8,7 @@ from refml.auditing.families.hinge import HingeClaim
 from refml.auditing.families.linear import LinearClaim
 from refml.auditing.families.one_against_rest import OneAgainstRest
 from refml.auditing.readers.data import Data, Options
-from refml.auditing.readers.libsvm import settings
+from refml.auditing.readers.libsvm import supplied
 from refml.auditing.readers.libsvm_file import LiblinearModel
 from refml.errors import InputError
 from refml.estimators.inputs import Label
@@ -84,7 +84,7 @@ def read(model: LiblinearModel, data: Data, options: Options) -> Reading:
         )
     if name.endswith("SVR") == bool(model.labels):
         raise InputError("a classifier's file must have a line of labels, and no other may")
-    given, d = settings(model.labels, data, options), len(model.rows[0]) - bool(model.bias)
+    given, d = supplied(model.labels, data, options), len(model.rows[0]) - bool(model.bias)
     # LIBLINEAR knows nothing of last columns that are all zero.
     unseen = [0.0] * ((data.X.width or 0) - d) if not any(any(x[d:]) for x in data.X) else []
     data = data.with_columns((), d + len(unseen))

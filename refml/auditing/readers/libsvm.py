@@ -23,7 +23,7 @@ SOLVER = Solver(LIBSVM_KKT, cost_error=COST_ERROR_OF_FILE)
 
 
 @dataclass(frozen=True)
-class Settings:
+class Supplied:
     """What the auditor must supply of a LIBSVM or LIBLINEAR fit, with its targets."""
 
     C: float
@@ -34,7 +34,7 @@ class Settings:
     notes: Sequence[str]
 
 
-def settings(classes: list[int], data: Data, options: Options) -> Settings:
+def supplied(classes: list[int], data: Data, options: Options) -> Supplied:
     options.allow_only("C", "class_weight" if classes else "epsilon")
     refuse({"sample_weight; the program takes none, so leave it out": set(data.weights) != {1}})
     defaults = {"C": 1.0} if classes else {"C": 1.0, "epsilon": 0.1}
@@ -49,14 +49,14 @@ def settings(classes: list[int], data: Data, options: Options) -> Settings:
     C = number("C", parameters["C"], above=0)
     if not classes:
         epsilon = number("epsilon", parameters["epsilon"], at_least=0)
-        return Settings(C, epsilon, (), data.y.floats(data.X), parameters, notes)
+        return Supplied(C, epsilon, (), data.y.floats(data.X), parameters, notes)
     labels = data.every_class(classes, data.weights)
     factors = list(map(float, class_factors(options.class_weight, classes, labels, data.weights)))
-    return Settings(C, None, factors, labels, parameters, notes)
+    return Supplied(C, None, factors, labels, parameters, notes)
 
 
 def read(model: LibsvmModel, data: Data, options: Options) -> Reading:
-    classes, given, X = model.labels, settings(model.labels, data, options), data.X
+    classes, given, X = model.labels, supplied(model.labels, data, options), data.X
     costs = row_costs(given.C, [given.factors[int(k)] for k in given.y] if classes else data.s, X)
     machines: list[support.Sparse] = [
         (list(enumerate(c[0] for c in model.coefficients)), -model.rho[0], None)

@@ -12,7 +12,7 @@ from refml.auditing.families.least_squares import LeastSquaresClaim, completed
 from refml.auditing.families.linear import LinearClaim, StandardErrors
 from refml.auditing.families.machine_checks import Solver
 from refml.auditing.families.machines import MachineClaim
-from refml.auditing.families.trees import GreedyTreeClaim, SameTreeClaim, as_claim
+from refml.auditing.families.trees import GreedyTreeClaim, SameTreeClaim, as_given_node
 from refml.auditing.readers import support
 from refml.auditing.readers.asking import StoredRows, asking, neighbors
 from refml.auditing.readers.data import Data, Options
@@ -227,7 +227,7 @@ def _id3(model: TreeModel, params: Params, data: Data) -> Reading:
         min_errors=max(s) if has_gaps else 0,  # less than a row is out of place
     )
     nominal = frozenset(j for j, code in enumerate(codes) if code is not None)
-    nodes = list(map(as_claim, model.nodes))
+    nodes = list(map(as_given_node, model.nodes))
     return Reading(GreedyTreeClaim(X, rows, labels, s, nominal, nodes, rules))
 
 

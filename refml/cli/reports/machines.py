@@ -55,6 +55,7 @@ def _measures(proof: "KKTCertificate | GradientCertificate") -> dict[str, str]:
             "tolerance": figure(proof.tolerance, 2),
         }
     low, high = proof.intercept_interval
+    interval = f" in [{figure(low)}, {figure(high)}]" if low < high else ""
     measures = {
         "KKT violation": figure(proof.violation, 2),
         "tolerance": figure(proof.tolerance, 2),
@@ -63,8 +64,7 @@ def _measures(proof: "KKTCertificate | GradientCertificate") -> dict[str, str]:
         "primal objective": figure(proof.primal_objective, 10),
         "dual objective": figure(proof.dual_objective, 10),
         "duality gap": figure(proof.gap, 2),
-        "intercept": figure(proof.intercept)
-        + f" in [{figure(low)}, {figure(high)}]" * (low < high),
+        "intercept": figure(proof.intercept) + interval,
         "kernel is PSD": proof.kernel_psd,
     }
     if proof.functional_margin is not None:

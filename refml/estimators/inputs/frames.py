@@ -10,10 +10,10 @@ from refml.estimators.inputs.protocols import Label
 from refml.parameters import shown
 
 Names: TypeAlias = tuple[str, ...] | None
-Declared: TypeAlias = dict[int, list[Label]]  # the values of each categorical column
+Levels: TypeAlias = dict[int, list[Label]]  # the values of each categorical column
 
 
-def read_frame(X: Any, name: str) -> tuple[list[Any], Names, Declared]:
+def read_frame(X: Any, name: str) -> tuple[list[Any], Names, Levels]:
     """The rows of X, its columns' names and its declared categories."""
     # A frame has an attribute for each of its columns, so it is the type that is asked.
     kind = type(X)
@@ -79,7 +79,7 @@ def _field_names(records: object) -> Names:
     return getattr(getattr(records, "dtype", None), "names", None)
 
 
-def _pandas_categories(frame: Any) -> tuple[Any, Declared]:
+def _pandas_categories(frame: Any) -> tuple[Any, Levels]:
     """The declared values of the categorical columns. Intervals become text."""
     declared = {}
     for j, kind in enumerate(frame.dtypes):
@@ -91,7 +91,7 @@ def _pandas_categories(frame: Any) -> tuple[Any, Declared]:
     return frame, declared
 
 
-def _arrow_table(table: Any) -> tuple[list[Any], Names, Declared]:
+def _arrow_table(table: Any) -> tuple[list[Any], Names, Levels]:
     """A table that was made from a pandas frame holds its index too, which is no input."""
     index = (table.schema.pandas_metadata or {}).get("index_columns", ())
     names = tuple(name for name in _names(table.column_names) if name not in index)

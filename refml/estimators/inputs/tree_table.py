@@ -28,22 +28,17 @@ def read_classes(X: Samples, y: Target, declared: object) -> tuple[tuple[Label, 
 
 
 def read_training_set(
-    X: Samples, labels: list[int], n_classes: int, weights: Weights, declared: Declared | None
+    X: Samples, y: list[int], K: int, weights: Weights, declared: Declared | None, limit: float
 ) -> tuple[Table, Categories]:
     """The rows that have any weight, coded, and the values of each nominal column."""
     kept = [i for i, weight in enumerate(weights) if float(weight) > 0]
     categories, columns = read_columns(X.take(kept), declared)
-    arities = [None if values is None else len(values) for values in categories]
-    y, s = [labels[i] for i in kept], [float(weights[i]) for i in kept]
-    return Table(columns, arities, y, n_classes, s), categories
-
-
-def limit_weight(table: Table, limit: float) -> None:
-    """Refuse sample weights that add up to more than the limit."""
-    if sum(table.s) > limit:
+    if sum(s := [float(weights[i]) for i in kept]) > limit:
         raise InputError(
             f"sample_weight adds up to more than the limit of {limit:g}; scale it down"
         )
+    arities = [None if values is None else len(values) for values in categories]
+    return Table(columns, arities, [y[i] for i in kept], K, s), categories
 
 
 def limit_size(growing: Steps[Record, Answer], X: Samples) -> Steps[Record, Answer]:

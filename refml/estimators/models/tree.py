@@ -61,10 +61,8 @@ class TreeModel:
         yield len(self.categories) == width, "categories must have an entry for each column"
         yield 0 <= self.tolerance < 1, "tolerance must be from 0 to 1"
         children = sorted(child for node in self.nodes for child in node.children)
-        yield (
-            self.nodes and children == list(range(1, len(self.nodes))),
-            "the nodes must form a tree",
-        )
+        is_tree = self.nodes and children == list(range(1, len(self.nodes)))
+        yield is_tree, "the nodes must form a tree"
         for i, node in enumerate(self.nodes):
             usable = all(0 <= w < 1e300 for w in node.weights)
             is_full = len(node.weights) == len(self.classes)

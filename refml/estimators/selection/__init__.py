@@ -12,8 +12,8 @@ from refml.estimators.inputs import Array, Column, Inputs, Label
 from refml.estimators.inputs.arrays import as_array, is_array, lossless_type
 from refml.estimators.inputs.cells import listed
 from refml.estimators.scoring import LOWER_IS_BETTER, Outcome, Scoring, fold_scores, validated_score
+from refml.estimators.selection.folded import Folded, Workers, mapped, require_usable
 from refml.estimators.selection.shared_search import shared_predictions
-from refml.estimators.selection.trial import Trial, Workers, mapped, require_usable
 from refml.numerics.selection.folds import best, candidates, pool
 from refml.parameters import Params, shown
 from refml.textbook.matrix import Real
@@ -66,8 +66,8 @@ def cross_validate(
     scoring: for a classifier "accuracy" (the default), "balanced_accuracy", "auc" or "log_loss";
         for a regressor "r_squared" (the default) or "rmse".
     """
-    trial = Trial(estimator, X, y, sample_weight, cv, seed, scoring)
-    return next(_validate(trial, estimator, [{}], executor, is_array(X)))
+    data = Folded(estimator, X, y, sample_weight, cv, seed, scoring)
+    return next(_validate(data, estimator, [{}], executor, is_array(X)))
 
 
 def grid_search(
@@ -87,17 +87,17 @@ def grid_search(
     The first of the best wins: the lowest for "log_loss" and "rmse", and otherwise the highest.
     A wrapped estimator's parameter is written "estimator__C".
     """
-    trial = Trial(estimator, X, y, sample_weight, cv, seed, scoring)
+    data = Folded(estimator, X, y, sample_weight, cv, seed, scoring)
     settings = candidates(_checked_grid(grid))
-    results = list(_validate(trial, estimator, settings, executor, is_array(X)))
+    results = list(_validate(data, estimator, settings, executor, is_array(X)))
     scores = [result.score for result in results]
-    k = best(scores, are_losses=trial.scoring in LOWER_IS_BETTER)
-    if trial.scoring == "log_loss" and scores[k] == math.inf:
+    k = best(scores, are_losses=data.scoring in LOWER_IS_BETTER)
+    if data.scoring == "log_loss" and scores[k] == math.inf:
         raise InputError(
             "every candidate gives probability 0 to some row's own class, so its log-loss is "
             "infinite; choose by another score"
         )
-    refitted = _variant(estimator, settings[k]).fit(trial.X, trial.y, trial.weights)
+    refitted = _variant(estimator, settings[k]).fit(data.X, data.y, data.weights)
     return GridSearch(settings[k], scores[k], refitted, results[k], settings, scores)
 
 
@@ -119,21 +119,21 @@ def _variant(estimator: Chosen, params: Params) -> Chosen:
 
 
 def _validate(
-    trial: Trial, estimator: Estimator, settings: list[Params], executor: Workers, in_array: bool
+    data: Folded, estimator: Estimator, settings: list[Params], executor: Workers, in_array: bool
 ) -> Iterator[CrossValidation]:
     """The result for each setting of the parameters, in order."""
-    variants, folds = [_variant(estimator, params) for params in settings], trial.folds
+    variants, folds = [_variant(estimator, params) for params in settings], data.folds
     if executor is not None:
         require_usable(executor, variants)
-    shared = {} if trial.is_weighted else shared_predictions(trial, variants, settings, executor)
+    shared = {} if data.is_weighted else shared_predictions(data, variants, settings, executor)
     labels = ("".join(f"{p}={shown(v)}, " for p, v in params.items()) for params in settings)
     rest = [each for c, each in enumerate(zip(variants, labels)) if c not in shared]
-    by_fold = mapped(executor, trial.predict_fold, list(product(rest, range(len(folds)))))
+    by_fold = mapped(executor, data.predict_fold, list(product(rest, range(len(folds)))))
     for c in range(len(variants)):
         found = shared[c] if c in shared else pool(folds, list(islice(by_fold, len(folds))))
-        if (score := validated_score(trial.scoring, found, trial.weights, folds)) is None:
-            raise InputError(f"a candidate cannot be scored by {trial.scoring!r}")
-        each = fold_scores(trial.scoring, found, trial.weights, folds)
+        if (score := validated_score(data.scoring, found, data.weights, folds)) is None:
+            raise InputError(f"a candidate cannot be scored by {data.scoring!r}")
+        each = fold_scores(data.scoring, found, data.weights, folds)
         y = [outcome.predicted for outcome in found]
         predictions = as_array(y, lossless_type(y)) if in_array else y
-        yield CrossValidation(score, each, predictions, folds, trial.scoring, found)
+        yield CrossValidation(score, each, predictions, folds, data.scoring, found)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import starmap
 from typing import TypeAlias, cast
 
 from refml.errors import RefmlError
@@ -12,7 +13,7 @@ from refml.estimators.inputs import Label, Samples, Target
 from refml.estimators.kd_tree import distances_and_rows
 from refml.estimators.neighbors import KNeighbors, KNeighborsClassifier, KNeighborsRegressor
 from refml.estimators.scoring import Outcome, from_evidence
-from refml.estimators.selection.trial import Trial, Workers, mapped
+from refml.estimators.selection.folded import Folded, Workers, mapped
 from refml.estimators.wrapper import Wrapper
 from refml.numerics.fast.fold_neighbors import MOST_ROWS, outside_own_fold
 from refml.numerics.neighbors import sharing
@@ -26,11 +27,11 @@ from refml.textbook.cross_validation import training_rows
 AFTER_SEARCH = ("n_neighbors", "weights")  # the parameters that only choose among what was found
 
 Family: TypeAlias = list[Estimator]  # candidates that differ only in those
-Table: TypeAlias = list[list[Outcome]]  # those of each candidate
+Results: TypeAlias = list[list[Outcome]]  # those of each candidate
 
 
 def shared_predictions(
-    trial: Trial, variants: list[Estimator], settings: list[Params], executor: Workers
+    data: Folded, variants: list[Estimator], settings: list[Params], executor: Workers
 ) -> dict[int, list[Outcome]]:
     """The out-of-fold outcomes of the candidates that can share, by their numbers.
 
@@ -42,9 +43,9 @@ def shared_predictions(
             family = [variants[c] for c in numbers]
             for variant in family:
                 variant.check_params()
-            if not (table := _from_one_fit(family, trial)):
-                tables = mapped(executor, partial(_fold, family, trial), range(len(trial.folds)))
-                table = [pool(trial.folds, each) for each in zip(*tables)]
+            if not (table := _from_one_fit(family, data)):
+                tables = mapped(executor, partial(_fold, family, data), range(len(data.folds)))
+                table = [pool(data.folds, each) for each in zip(*tables)]
             shared.update(zip(numbers, table))
     return shared
 
@@ -60,24 +61,22 @@ def _families(variants: Sequence[Estimator], settings: Sequence[Params]) -> Iter
     return families.values()
 
 
-def _fold(family: Family, trial: Trial, k: int) -> Table:
-    fit, X, y = trial.fit_without(k, _widest(family))
+def _fold(family: Family, data: Folded, k: int) -> Results:
+    fit, X, y = data.fit_without(k, _widest(family))
     fit, X = fit.unwrapped(X)
     return _outcomes(family, _knn(fit), _knn(fit).neighbors(X), X, y)
 
 
-def _from_one_fit(family: Family, trial: Trial) -> Table | None:
+def _from_one_fit(family: Family, data: Folded) -> Results | None:
     """A fit to all the rows serves; None where it would be slower, or unlike the folds' fits."""
-    X, y, folds = trial.X, trial.y, trial.folds
+    X, y, folds = data.X, data.y, data.folds
     if isinstance(family[0], Wrapper) or len(X) > max(MOST_ROWS, len(folds)):
         return None
     fit = _knn(_widest(family).clone().fit(X, y))
     model = fit.fitted.model
     if len(folds) == len(X):
-        found = [
-            sharing.without_row(i, each) for i, each in enumerate(fit.neighbors(X, model.k + 1))
-        ]
-        return _outcomes(family, fit, found, X, y)
+        found = starmap(sharing.without_row, enumerate(fit.neighbors(X, model.k + 1)))
+        return _outcomes(family, fit, list(found), X, y)
     trained_on = (y.take(training_rows(fold, len(X))) for fold in folds)
     lacks_a_class = model.classes and any(len(set(t)) < len(model.classes) for t in trained_on)
     if model.algorithm != "brute" or model.p == 1 or lacks_a_class:
@@ -86,7 +85,9 @@ def _from_one_fit(family: Family, trial: Trial) -> Table | None:
     return _outcomes(family, fit, distances_and_rows([by_row[i] for i in range(len(X))], X), X, y)
 
 
-def _outcomes(family: Family, fit: KNeighbors, found: list[Found], X: Samples, y: Target) -> Table:
+def _outcomes(
+    family: Family, fit: KNeighbors, found: list[Found], X: Samples, y: Target
+) -> Results:
     has_votes = fit.is_classifier and any(_knn(each).weights == "uniform" for each in family)
     votes = [_votes(fit, rows, label) for (_, rows), label in zip(found, y) if has_votes]
 

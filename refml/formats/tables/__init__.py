@@ -17,7 +17,7 @@ from refml.formats.files import trying_to
 from refml.formats.tables import limits
 from refml.formats.tables.arff import is_arff, read_arff
 from refml.formats.tables.delimited import read_delimited
-from refml.formats.tables.layout import Layout, Mark
+from refml.formats.tables.layout import DecimalMark, Layout
 from refml.formats.tables.libsvm import is_libsvm, read_libsvm
 from refml.formats.tables.table import Table
 from refml.parameters import choice, flag, shown
@@ -30,7 +30,7 @@ def read_table(
     *,
     encoding: str = "utf-8",
     delimiter: str | None = None,
-    decimal: Mark | None = None,
+    decimal: DecimalMark | None = None,
     header: bool | None = None,
     na: Iterable[str] | None = None,
     layout: Layout | None = None,

@@ -10,7 +10,7 @@ from typing import Literal
 from refml.errors import InputError
 from refml.estimators.inputs import Number
 from refml.estimators.inputs.spelling import TRUTH
-from refml.formats.tables.layout import Mark, Role
+from refml.formats.tables.layout import DecimalMark, Role
 from refml.formats.tables.numbers import is_number, mostly_numbers, plain, plain_floats, swap_marks
 from refml.parameters import shown
 
@@ -112,7 +112,7 @@ def _exponent_length(cell: str) -> int:
     return len(cell.lower().partition("e")[2])
 
 
-def decimal_mark(columns: Sequence[Column], point_is_usual: bool) -> Mark:
+def decimal_mark(columns: Sequence[Column], point_is_usual: bool) -> DecimalMark:
     """The mark of the first number that only one mark can read, such as 1,5 or 0.125."""
     if point_is_usual and not any("," in "".join(column.cells) for column in columns):
         return "."

@@ -1,43 +1,32 @@
 """CSV and TSV: the lines as rows, and the rows as named columns."""
 
 import csv
-import re
 from collections.abc import Iterator, Sequence
 
 from refml.errors import InputError
-from refml.formats.tables import delimiters, limits, margins
+from refml.formats.tables import limits, margins
 from refml.formats.tables.columns import Column
-from refml.formats.tables.delimiters import SAMPLE
+from refml.formats.tables.delimiters import SAMPLE, advice_on_uneven_rows, delimiter_of, usual_width
 from refml.formats.tables.headers import column_names, is_header
-from refml.formats.tables.layout import Layout, Mark, Naming
+from refml.formats.tables.layout import DecimalMark, Layout, Naming
 from refml.formats.tables.margins import Record
 from refml.formats.tables.table import Table
 from refml.parameters import listing
-
-_ONE_CELL = re.compile(r"[^,;|\t\s]*\s*|[-+]?[0-9.]+,[0-9]+\s*")  # as in a column of decimal commas
 
 
 def read_delimited(
     lines: Sequence[str],
     delimiter: str | None,
-    decimal: Mark | None,
+    decimal: DecimalMark | None,
     header: bool | None,
     layout: Layout | None,
 ) -> Table:
     """The table in these lines. An option that is None is worked out from them."""
     expects_commas = (decimal or (layout and layout.decimal)) == ","
-    if delimiter is None and expects_commas and all(map(_ONE_CELL.fullmatch, lines)):
-        delimiter = ";"
-    delimiter = (
-        delimiters.find_delimiter(lines, layout)
-        if delimiter is None
-        else delimiters.named_delimiter(delimiter)
-    )
+    delimiter = delimiter_of(lines, delimiter, layout, expects_commas)
     records = list(_records(lines, delimiter))
     sample = [cells for _, cells in records[:SAMPLE]]
-    width, _ = delimiters.usual_width(
-        map(len, [cells for cells in sample if cells[0] != "#"] or sample)
-    )
+    width, _ = usual_width(map(len, [cells for cells in sample if cells[0] != "#"] or sample))
     limits.require_shape(len(records), width)
 
     start = margins.title_length(records[:SAMPLE], width, header, layout)
@@ -123,7 +112,7 @@ def _require_even(first: Record, rest: list[Record], lines: Sequence[str], delim
     filled = max(j for j, cell in enumerate(first.cells, 1) if cell.strip())
     for line, cells in rest:
         if len(cells) != width and (len(cells) < filled or any(map(str.strip, cells[width:]))):
-            advice = delimiters.advice_on_uneven_rows(lines[first.line - 1 :], delimiter)
+            advice = advice_on_uneven_rows(lines[first.line - 1 :], delimiter)
             raise InputError(
                 f"line {first.line} has {width} cell{'s' * (width > 1)}, but line {line} has "
                 f"{len(cells)}; {advice}"

@@ -14,18 +14,22 @@ SAMPLE = 200  # the rows that decide the delimiter, the title and the header
 DELIMITERS = "\t;|,"  # the earlier wins a tie, so that 1,5;2,5 is two numbers
 SPELLED = {"tab": "\t", "\\t": "\t", "space": " "}
 TYPED = {"\t": "tab", ";": "';'", "|": "'|'", ",": "','", " ": "space"}  # for a shell
+_ONE_CELL = r"[^,;|\t\s]*\s*|[-+]?[0-9.]+,[0-9]+\s*"  # as in a column of decimal commas
 _QUOTED = r'(?<![^\s,;|])"(?:[^"]|"")*+"'
 
 
-def named_delimiter(delimiter: str) -> str:
-    if isinstance(delimiter, str):
-        character = SPELLED.get(delimiter, delimiter)
-        if len(character) == 1 and character not in '\0"\r\n':
-            return character
-    raise InputError(f"--delimiter must be one character, tab or space, not {shown(delimiter)}")
+def delimiter_of(lines: Sequence[str], given: object, layout: Layout | None, commas: bool) -> str:
+    """As it was given, or else as the lines show it. `commas` says to expect decimal ones."""
+    if given is None:
+        is_one_column = commas and all(map(re.compile(_ONE_CELL).fullmatch, lines))
+        return ";" if is_one_column else _commonest(lines, layout)
+    character = SPELLED.get(given, given) if isinstance(given, str) else ""
+    if len(character) != 1 or character in '\0"\r\n':
+        raise InputError(f"--delimiter must be one character, tab or space, not {shown(given)}")
+    return character
 
 
-def find_delimiter(lines: Sequence[str], layout: Layout | None) -> str:
+def _commonest(lines: Sequence[str], layout: Layout | None) -> str:
     """The delimiter that cuts the most of the first rows into one number of cells, two or more."""
     rows = _unquoted(islice(filter(str.strip, lines), SAMPLE))
     rows = [row for row in rows if not row.startswith("# ")] or rows

@@ -28,7 +28,7 @@ def read_labels(column: Column, keep_apart: bool) -> Target:
     return Target(labels, column.name, sorted(cells, key=lambda cell: (numbers[cell], cell)))
 
 
-def require_categories(column: Column) -> None:
+def require_categories(column: Column) -> Column:
     """Refuse a text column that can hardly be meant as categories."""
     if column.is_mostly_distinct():
         values = column.distinct()
@@ -38,6 +38,7 @@ def require_categories(column: Column) -> None:
             f"--drop {column.argument}, or keep it as categories with --text {column.argument}"
         )
     _require_one_spelling(column)
+    return column
 
 
 def require_classes(column: Column) -> None:

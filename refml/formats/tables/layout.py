@@ -7,7 +7,7 @@ from refml.errors import InputError
 from refml.estimators.inputs import Label
 
 Role: TypeAlias = Literal["number", "text", "string", "target", "dropped"]
-Mark: TypeAlias = Literal[".", ","]  # the decimal mark
+DecimalMark: TypeAlias = Literal[".", ","]
 # Where the names of columns come from. Without a header they are x1, x2, ...
 Naming: TypeAlias = Literal["header", "position", "index"]
 
@@ -24,7 +24,7 @@ class Layout:
     roles: tuple[Role, ...]
     naming: Naming = "header"
     classes: tuple[Label, ...] | None = None
-    decimal: Mark = "."
+    decimal: DecimalMark = "."
     na: tuple[str, ...] | None = None
 
     def __post_init__(self) -> None:

@@ -34,9 +34,8 @@ def read_as(
         )
     if words.isdisjoint(column.cells):
         return replace(column, role=role)
-    return replace(
-        column, role=role, cells=["" if cell in words else cell for cell in column.cells]
-    )
+    cells = ["" if cell in words else cell for cell in column.cells]
+    return replace(column, role=role, cells=cells)
 
 
 def _code_like(column: Column) -> tuple[str, str] | None:

@@ -18,7 +18,7 @@ from refml.formats.tables.labels import (
     require_classes,
     respell_labels,
 )
-from refml.formats.tables.layout import Layout, Mark, Naming, Role
+from refml.formats.tables.layout import DecimalMark, Layout, Naming, Role
 from refml.formats.tables.matching import find_columns
 from refml.formats.tables.missing import Missing, read_as, settle_missing
 from refml.parameters import listing, shown
@@ -37,7 +37,7 @@ class Table:
 
     columns: tuple[Column, ...]
     naming: Naming = "header"
-    decimal: Mark | None = "."  # None where the numbers must show it
+    decimal: DecimalMark | None = "."  # None where the numbers must show it
     point_is_usual: bool = True  # whether 1.234 needs no other number to vouch for it
     notes: tuple[str, ...] = ()  # what the reader left out
     na: tuple[str, ...] | None = None  # the words for a missing value, if not the usual ones
@@ -213,21 +213,16 @@ class Table:
         kept = self._without(drop)
         if self.naming == "index" and self.columns[-1] not in kept[-1:]:
             kept.append(self.columns[-1])  # a sparse file's label is no column to drop
-        roles: list[Role] = [
-            *layout.inputs.values(),
-            "number" if layout.classes is None else "text",
-        ]
+        last: Role = "number" if layout.classes is None else "text"
+        roles = [*layout.inputs.values(), last]
         columns = map(self._as, roles, find_columns(kept, self.naming, layout, with_target))
         return [c.counting_truth() if c.role == "number" else c for c in columns]
 
     def _typed(self, column: Column, forced: set[str]) -> Column:
         """An input, as the numbers or the categories that it holds."""
-        if column.name not in forced and (numeric := self._numeric(column)):
-            return numeric
-        column = self._as("text", column)
-        if column.name not in forced:
-            require_categories(column)
-        return column
+        if column.name in forced:
+            return self._as("text", column)
+        return self._numeric(column) or require_categories(self._as("text", column))
 
     def _numeric(self, column: Column) -> Column | None:
         numbers = self._as("number", column)
@@ -238,7 +233,7 @@ class Table:
     def _as(self, role: Role, column: Column) -> Column:
         return read_as(role, column, self.na, self.columns)
 
-    def _mark(self, columns: Sequence[Column]) -> Mark:
+    def _mark(self, columns: Sequence[Column]) -> DecimalMark:
         numeric = [column for column in columns if column.role == "number"]
         return self.decimal or decimal_mark(numeric, self.point_is_usual)
 

@@ -38,7 +38,7 @@ SQUARED_ERROR = Criterion(lambda S: S[0], lambda S: S[1] * S[1] / S[0])  # [audi
 
 
 @dataclass(frozen=True)
-class Claim:
+class GivenNode:
     """A node of anyone's tree. With no threshold, value k of the column leads to child k."""
 
     sums: Sums
@@ -97,7 +97,7 @@ class SplitReport:
 
 
 def check_splits(
-    tree: Sequence[Claim],
+    tree: Sequence[GivenNode],
     X: Sequence[Row],
     y: Sequence[float],
     s: Sequence[float],
@@ -191,7 +191,7 @@ def best_cut(
 
 
 def apply_test(
-    node: Claim, j: int, cases: list[Case], criterion: Criterion
+    node: GivenNode, j: int, cases: list[Case], criterion: Criterion
 ) -> tuple[float, list[list[Case]]]:
     """The gain of a node's test, and the cases that it sends to each child."""
     parts: list[list[Case]] = [[] for _ in node.children]
@@ -228,13 +228,13 @@ def weight_error(claimed: Sums, found: Sums) -> float:  # [split-weight-error]
     return difference and difference / max(fsum(map(abs, claimed)), fsum(map(abs, found)))
 
 
-def are_alike(a: Claim, b: Claim) -> bool:  # [audit-same-tree]
+def are_alike(a: GivenNode, b: GivenNode) -> bool:  # [audit-same-tree]
     """Whether two nodes have one test and the same sums, but for rounding."""
     same_cut = isclose(a.threshold or 0, b.threshold or 0, rel_tol=1e-15)
     return a.column == b.column and same_cut and weight_error(a.sums, b.sums) <= SUMS.tolerance
 
 
-def leaf_of(tree: Sequence[Claim], x: Sequence[float]) -> Claim:  # [audit-outputs]
+def leaf_of(tree: Sequence[GivenNode], x: Sequence[float]) -> GivenNode:  # [audit-outputs]
     """Where a row of numbers ends up."""
     node = tree[0]
     while node.column is not None and node.threshold is not None:
@@ -247,8 +247,8 @@ def mean_of(sums: Sums) -> float:  # [audit-outputs]
 
 
 def standardised(
-    tree: Sequence[Claim], y: Sequence[float], s: Sequence[float], rules: Rules
-) -> tuple[list[Claim], list[float], Rules, float]:
+    tree: Sequence[GivenNode], y: Sequence[float], s: Sequence[float], rules: Rules
+) -> tuple[list[GivenNode], list[float], Rules, float]:
     """A regression tree in standard deviations of y, and what floats can have lost of a gain."""
     # [audit-regression-tree]
     m, v = float(mean(y, s)), float(variance(y, s)) or 1.0
@@ -262,7 +262,7 @@ def standardised(
 
 
 def wrong_stops(
-    tree: Sequence[Claim], report: SplitReport, rules: Rules
+    tree: Sequence[GivenNode], report: SplitReport, rules: Rules
 ) -> Iterator[tuple[int, str]]:
     """Each node that breaks a stopping rule, and how."""
     # [audit-stopping 2]

@@ -20,7 +20,7 @@ WHOLE_TOLERANCE = 1e-6
 
 
 @dataclass(frozen=True)
-class Record:
+class Original:
     """The textbook's own run."""
 
     book: Textbook
@@ -62,14 +62,14 @@ def mark(name: str, source: str, endless: int = 0) -> Marks:
 
 
 @cache
-def recorded(name: str) -> Record:
+def recorded(name: str) -> Original:
     blank_at = {blank.statement.node.lineno: blank for blank in blanks(name)}
     book = Textbook(keep=lambda s: s.path.stem == name and s.is_formula)
     results, largest = list(outcomes(name, book)), dict.fromkeys(blanks(name), 0.0)
     for line in book.lines:
         blank = blank_at[line.span[0]]
         largest[blank] = max([largest[blank], *sizes(line.result)])
-    return Record(book, results, {blank: min(size, 1) or 1 for blank, size in largest.items()})
+    return Original(book, results, {blank: min(size, 1) or 1 for blank, size in largest.items()})
 
 
 def _runs(answers: Sequence[Answer], lines: Sequence[Line]) -> Iterator[tuple[Answer, list[Line]]]:

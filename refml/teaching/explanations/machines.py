@@ -26,7 +26,7 @@ from refml.tracing.recording import Textbook
 MOST_MACHINES = 3
 
 
-class Problem(NamedTuple):
+class Training(NamedTuple):
     """What one machine was trained on, and how."""
 
     rows: Sequence[int]
@@ -110,12 +110,12 @@ def primal(page: Page, fit: Fit, model: PrimalModel) -> None:
             page.work(named(book.lines)["P"], remark=f"with the {params['loss']} loss")
 
 
-def _problems(page: Page, fit: Fit) -> Iterator[tuple[int, Problem]]:
+def _problems(page: Page, fit: Fit) -> Iterator[tuple[int, Training]]:
     """Each machine to be shown, with its number, after its heading."""
     contests = [(k, step) for k, step in enumerate(fit.records) if isinstance(step, Contest)]
     if not contests:
         rows = [i for i, weight in enumerate(fit.weights) if weight]
-        yield 0, Problem(rows, [fit.y[i] for i in rows], fit.records)
+        yield 0, Training(rows, [fit.y[i] for i in rows], fit.records)
     ends, classes = [*(k for k, _ in contests[1:]), None], fit.estimator.fitted.classes
     few = replace(page, most=page.most and MOST_MACHINES)  # it shares the page's blocks
     for number, (start, contest) in few.abridged(contests, "machine"):
@@ -123,7 +123,7 @@ def _problems(page: Page, fit: Fit) -> Iterator[tuple[int, Problem]]:
         if len(contests) > 1:
             page.heading(f"Machine {number} of {len(contests)}")
         page.add(f"The classes are {sides}, in {counted(len(contest.rows), 'row')}.")
-        yield number - 1, Problem(contest.rows, contest.y, fit.records[start : ends[number - 1]])
+        yield number - 1, Training(contest.rows, contest.y, fit.records[start : ends[number - 1]])
 
 
 def _conditions(

@@ -41,7 +41,7 @@ CERTIFIED, TOLERANCE = "certificate", Stroke(width=1, dashes="5 4")
 
 
 @dataclass
-class Descent:
+class History:
     """One solver's run: what each step was, and how far from the optimum it found itself."""
 
     contest: Contest | None = None
@@ -99,12 +99,12 @@ def convergence(
     return page.with_panels(panel)
 
 
-def _read_runs(records: Iterable[Step]) -> list[Descent]:
-    runs, unit = [Descent()], 1.0
+def _read_runs(records: Iterable[Step]) -> list[History]:
+    runs, unit = [History()], 1.0
     for record in records:
         match record:
             case Contest():
-                runs.append(Descent(record))
+                runs.append(History(record))
             case CentredDual():
                 runs[-1].is_dual, unit = True, float(record.problem.unit)
             case PairStep() | BlockStep() | FaceStep():
@@ -117,7 +117,7 @@ def _read_runs(records: Iterable[Step]) -> list[Descent]:
     return runs[1:] or runs
 
 
-def _uses(runs: Sequence[Descent], method: str) -> bool:
+def _uses(runs: Sequence[History], method: str) -> bool:
     return any(method in run.methods for run in runs)
 
 
@@ -128,7 +128,7 @@ def _draw(panel: Panel, k: int, values: Sequence[float], first: int) -> None:
         class_marker(k, 3.2).draw(panel.data, points)
 
 
-def _draw_methods(page: Page, panel: Panel, runs: Sequence[Descent]) -> None:
+def _draw_methods(page: Page, panel: Panel, runs: Sequence[History]) -> None:
     """A line for each run, with markers whose shape tells the method."""
     paths = [panel.path(range(len(run.distances)), run.distances) for run in runs]
     for k, points in enumerate(paths):
@@ -142,7 +142,7 @@ def _draw_methods(page: Page, panel: Panel, runs: Sequence[Descent]) -> None:
         page.keys.append((replace(marker, colour=GREY) if len(runs) > 1 else marker, method))
 
 
-def _name_runs(page: Page, runs: Sequence[Descent], inner: Estimator) -> None:
+def _name_runs(page: Page, runs: Sequence[History], inner: Estimator) -> None:
     for k, run in enumerate(runs):
         name = counted(len(run.objectives), "step")
         if run.contest and len(runs) > 1:

@@ -9,7 +9,7 @@ from refml.auditing.readers.data import Data, refuse
 from refml.auditing.readers.foreign import Foreign
 from refml.auditing.readers.scikit_learn import common
 from refml.estimators.inputs.cells import is_missing
-from refml.numerics.optimality.splits import ENTROPY, GINI, SQUARED_ERROR, Claim, Rules
+from refml.numerics.optimality.splits import ENTROPY, GINI, SQUARED_ERROR, GivenNode, Rules
 
 CRITERIA = {
     "entropy": ENTROPY,
@@ -62,7 +62,7 @@ def read(model: Foreign, data: Data) -> Reading:
     return reading.counting(model["tree_"]["n_node_samples"].wholes[0] + s.count(0))
 
 
-def _nodes(tree: Foreign, is_regression: bool) -> list[Claim]:
+def _nodes(tree: Foreign, is_regression: bool) -> list[GivenNode]:
     nodes = []
     tests = zip(tree["feature"].wholes, tree["threshold"].numbers)
     children = zip(tree["children_left"].wholes, tree["children_right"].wholes)
@@ -70,5 +70,5 @@ def _nodes(tree: Foreign, is_regression: bool) -> list[Claim]:
     for i, ((W, (value,)), test, below) in enumerate(zip(contents, tests, children)):
         # A classifier's value holds shares, or before version 1.4 counts.
         sums = [W, W * value[0]] if is_regression else [W * p / sum(value) for p in value]
-        nodes.append(Claim(sums, *test, below) if below[0] > i else Claim(sums))
+        nodes.append(GivenNode(sums, *test, below) if below[0] > i else GivenNode(sums))
     return nodes

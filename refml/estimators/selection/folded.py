@@ -26,7 +26,7 @@ Done = TypeVar("Done")
 BATCHES = 64  # a process pool is sent the data once for each batch of fits
 
 
-class Trial:
+class Folded:
     """All that another process needs, but for the estimator."""
 
     def __init__(
