@@ -85,7 +85,8 @@ FRACTION = Form(
 FLOAT = INFINITE | FINITE
 REAL = FLOAT | FRACTION
 COEFFICIENT = FINITE | FRACTION
-LABEL = replace(TEXT | FLAG | WHOLE | FINITE, wanted="text or a number")
+NUMBER = replace(WHOLE | FINITE, wanted=FINITE.wanted)  # stays whole if it is written so
+LABEL = replace(TEXT | FLAG | NUMBER, wanted="text or a number")
 
 
 def one_of(*options: str) -> Form[str]:

@@ -62,6 +62,42 @@ def test_a_deep_tree(path):
     assert load(path).predict(X[-4:]) == y[-4:]
 
 
+def test_a_tree_that_a_port_numbered_level_by_level_prints_in_reading_order():
+    nodes = [
+        {"weights": [3, 1], "column": 0, "threshold": 5, "children": [1, 2]},
+        {"weights": [1, 1], "column": 0, "threshold": 2, "children": [3, 4]},
+        *({"weights": weights} for weights in ([2, 0], [1, 0], [0, 1])),
+    ]
+    model = {"nodes": nodes, "classes": ["a", "b"], "categories": [None], "tolerance": 0}
+    outer = {"format": "refml", "version": 2, "estimator": "ID3Classifier", "params": {}}
+    tree, _ = from_text(json.dumps(outer | {"width": 1, "model": model}))
+    assert tree.to_text() == "x1 <= 5\n|   x1 <= 2: a (1)\n|   x1 > 2: b (1)\nx1 > 5: a (2)"
+    assert tree.to_rules().splitlines() == [
+        "if x1 <= 2 then class = a (1)",
+        "if x1 <= 5 and x1 > 2 then class = b (1)",
+        "if x1 > 5 then class = a (2)",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "field"),
+    [
+        *(("svc", field) for field in ("vectors", "beta", "b")),
+        *((name, field) for name in ("linear", "primal-hinge") for field in ("w", "b")),
+        *(("knn-regressor", field) for field in ("points", "targets")),
+        *(("softmax", field) for field in ("coefficients", "centre", "scale", "shares")),
+    ],
+)
+def test_what_a_prediction_reads_must_be_finite(name, field):
+    document = json.loads((STORED / "version-2" / f"{name}.json").read_text(encoding="utf-8"))
+    container, key = next(place for place in places(document) if place[1] == field)
+    while isinstance(container[key], list):
+        container, key = container[key], 0
+    container[key] = "inf"
+    with pytest.raises(InputError, match=rf"\.{field}(\[0\])* must be a finite number, not 'inf'"):
+        from_text(json.dumps(document))
+
+
 def test_code_is_not_saved(path):
     with pytest.raises(InputError, match="holds no code"):
         save(SVC(kernel=lambda x, z: x[0] * z[0]).fit([[0], [1]], [0, 1]), path)

@@ -7,7 +7,7 @@ from typing import ClassVar, Literal, TypeAlias, cast
 
 from refml.estimators.inputs import Label
 from refml.estimators.models.rules import Rules, distinct_classes
-from refml.forms import FINITE, FLOAT, LABEL, WHOLE, one_of, tuple_of
+from refml.forms import FINITE, FLOAT, LABEL, NUMBER, WHOLE, one_of, tuple_of
 from refml.numerics.fast import kd_tree
 from refml.numerics.fast.manhattan_screen import ManhattanScreen
 from refml.numerics.neighbors import prediction
@@ -33,7 +33,7 @@ class NeighborsModel:
 
     schema: ClassVar = {
         "points": tuple_of(tuple_of(FINITE)),
-        "targets": tuple_of(WHOLE | FINITE),
+        "targets": tuple_of(NUMBER),
         "classes": tuple_of(LABEL),
         "k": WHOLE,
         "p": FLOAT,
