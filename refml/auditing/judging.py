@@ -96,10 +96,8 @@ def _unnoticed(reading: Reading, tol: float | None) -> Unnoticed:
     found = reading.claim.unnoticed(tol)
     if not found.rows:
         return found
+    how = "added, removed or replaced"
     if reading.counts_rows:
-        text = (
-            f"up to about {counted(found.rows, 'row')} replaced by others (their number is checked)"
-        )
-    else:
-        text = f"up to about {counted(found.rows, 'row')} added, removed or replaced"
+        how = "replaced by others (their number is checked)"
+    text = f"up to about {counted(found.rows, 'row')} {how}"
     return Unnoticed(0 if reading.counts_rows else found.rows, f"{text}, {found.text}")

@@ -57,9 +57,8 @@ class Distance:
             a, b = _told_apart(worst.value, worst.optimum)
             furthest = f". The coefficient furthest off is that of {worst.name}: {a} against {b}"
             text += furthest if a != b else ""
-        return "{}. The objective is {} against {}.".format(
-            text, *_told_apart(self.objective, self.optimum)
-        )
+        a, b = _told_apart(self.objective, self.optimum)
+        return f"{text}. The objective is {a} against {b}."
 
 
 @dataclass(frozen=True)
@@ -141,16 +140,9 @@ class Audit:
         header = ("check", "formula", "measured", "tolerance", "verdict", "worst")
         yield Grid(header[: 5 if self.ok else 6], list(map(self._line, self.checks)))
         if self.objective:
-            settings = ", ".join(
-                f"{key} = {figure(value)}" for key, value in self.parameters.items()
-            )
-            yield " ".join(
-                [
-                    f"Held to: {self.objective}.",
-                    *[f"Parameters: {settings}."] * bool(settings),
-                    *self.notes,
-                ]
-            )
+            given = ", ".join(f"{key} = {figure(x)}" for key, x in self.parameters.items())
+            parameters = [f"Parameters: {given}."] if given else []
+            yield " ".join([f"Held to: {self.objective}.", *parameters, *self.notes])
         if self.not_checked:
             yield f"Not checked: {'; '.join(self.not_checked)}."
         if self.unnoticed:

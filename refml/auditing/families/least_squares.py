@@ -47,19 +47,10 @@ class ExactClaim(LeastSquaresClaim):
     @cached_property
     def refit(self) -> LinearModel:
         """On weights that add up to the rows, which is how its standard errors count them."""
-        c = self._weight_factor
+        c = Fraction(self.errors.rows) / Fraction(total(self.weights)) if self.errors else 1
         ridge = Ridge(c * Fraction(self.l2), self.has_intercept)
-        return ridge.fit(
-            self.X, self.y, [c * Fraction(s) for s in self.weights] if c != 1 else self.weights
-        ).fitted.model
-
-    @cached_property
-    def _weight_factor(self) -> Fraction:
-        return (
-            Fraction(self.errors.rows) / Fraction(total(self.weights))
-            if self.errors
-            else Fraction(1)
-        )
+        s = self.weights if c == 1 else [c * Fraction(s_i) for s_i in self.weights]
+        return ridge.fit(self.X, self.y, s).fitted.model
 
     @cached_property
     def dependences(self) -> Sequence[Dependence]:
@@ -88,9 +79,8 @@ class ExactClaim(LeastSquaresClaim):
         found = check_normal_equations(self.G, w, b, self.l2, self.dependences)
         mark = pass_mark(tol, self.usual.gradient)
         check = judged("normal equations", "normal-violation", found.violation, mark)
-        yield check.at(
-            where=self.name(len(w) if found.worst_column is None else found.worst_column)
-        )
+        j = len(w) if found.worst_column is None else found.worst_column
+        yield check.at(where=self.name(j))
 
         # The allowance is for the optimum's digits, so that a model cannot widen its own.
         value, storage = squared_error.excess(self.G, *self.objectives, completed(self.refit))

@@ -119,9 +119,8 @@ class LinearClaim(Claim):
             return None
         kept = [i for i, s in enumerate(self.weights) if s]
         X = replace(self.X.take(kept), rows=rows)
-        return replace(
-            self, X=X, y=[self.y[i] for i in kept], weights=[*filter(None, self.weights)]
-        )
+        y, weights = [self.y[i] for i in kept], [self.weights[i] for i in kept]
+        return replace(self, X=X, y=y, weights=weights)
 
     @cached_property
     def free(self) -> list[Place]:
@@ -193,16 +192,14 @@ class LinearClaim(Claim):
     def error_checks(self) -> Iterator[Check]:
         if not (errors := self.errors) or not self.is_worth_solving(True):
             return
+        mark = PassMark(errors.tol)
         for (k, j), found in self.standard_errors(errors.rows).items():
             if (stated := errors.values[k][j]) is not None:
                 rounding = float(errors.rounding[j]) if errors.rounding else 0.0
                 value = printed.relative_error(stated, found, rounding)
-                check = judged(
-                    "standard errors", "audit-standard-errors", value, PassMark(errors.tol)
-                )
-                yield check.at(
-                    where=f"{self.name(j)}: {figure(stated, 4)} against {figure(found, 4)}"
-                )
+                check = judged("standard errors", "audit-standard-errors", value, mark)
+                where = f"{self.name(j)}: {figure(stated, 4)} against {figure(found, 4)}"
+                yield check.at(where=where)
 
     @property
     def work(self) -> float:
@@ -245,16 +242,12 @@ class LinearClaim(Claim):
         if self.work > QUICK_WORK and next(self.optimality(None)).ok:
             return  # the gradient would not rule them out, so each would need a slow descent
         rows, S = self.coefficients, float(total(self.weights))
-        yield Variant(
-            "flipped sign", replace(self, coefficients=Matrix(scale(-1, v) for v in rows))
-        )
-        yield Variant(
-            "rho taken for b", replace(self, coefficients=Matrix((*w, -b) for *w, b in rows))
-        )
+        flipped, negated_b = Matrix(scale(-1, v) for v in rows), Matrix((*w, -b) for *w, b in rows)
+        yield Variant("flipped sign", replace(self, coefficients=flipped))
+        yield Variant("rho taken for b", replace(self, coefficients=negated_b))
         if self.l2:
-            yield Variant(
-                "mean loss taken for a sum", replace(self, l2=self.l2 * S, l1=self.l1 * S)
-            )
+            of_mean = replace(self, l2=self.l2 * S, l1=self.l1 * S)
+            yield Variant("mean loss taken for a sum", of_mean)
             yield Variant("C confused with alpha", self.with_reciprocal_penalty())
             if self.has_intercept and not self.bias:
                 yield Variant("penalised intercept", replace(self, bias=1.0))
@@ -262,9 +255,8 @@ class LinearClaim(Claim):
     def with_reciprocal_penalty(self) -> Self:
         if self.cost != 1:
             return replace(self, cost=1 / self.cost)
-        return replace(
-            self, l2=1 / self.l2 if self.loss == linear.SQUARED_ERROR else 1 / (4 * self.l2)
-        )
+        l2 = 1 / self.l2 if self.loss == linear.SQUARED_ERROR else 1 / (4 * self.l2)
+        return replace(self, l2=l2)
 
     def outputs(self, rows: Sequence[int], precision: float) -> list[Output]:
         W, found = Matrix(map(float, row) for row in self.coefficients), []
@@ -275,11 +267,8 @@ class LinearClaim(Claim):
         return found
 
     def predicted(self, scores: Vector) -> int | None:
-        if (
-            isinstance(self.loss, Miss)
-            and self.loss.epsilon is not None
-            and not self.signs_are_classes
-        ):
+        is_regression = isinstance(self.loss, Miss) and self.loss.epsilon is not None
+        if is_regression and not self.signs_are_classes:
             return None
         return winner(_of_each_class(scores))
 
@@ -303,9 +292,8 @@ class LinearClaim(Claim):
         for k, row in enumerate(self.coefficients):
             *w, b = map(float, best.coefficients[k][: len(row)])
             for j, optimal in enumerate([*w, b * (self.bias or 1)]):
-                coefficients.append(
-                    Coefficient(self.name(j), float(row[j]), optimal, float(effects[k][j]))
-                )
+                value, effect = float(row[j]), float(effects[k][j])
+                coefficients.append(Coefficient(self.name(j), value, optimal, effect))
         changes = problem.scores(steps)
         return Comparison(best.objective, best.least, self.start.f, changes, coefficients)
 

@@ -52,9 +52,8 @@ class Problem:
         def against_the_rest(k: int, row: Vector) -> LinearClaim:
             rest = factors[0] if len(classes) == 2 else 1  # a class weight counts for its own fit
             s = [s_i * (factors[k] if label == k else rest) for s_i, label in zip(data.s, labels)]
-            return self._claim(
-                data, [1.0 if label == k else negative for label in labels], s, Matrix([row])
-            )
+            y = [1.0 if label == k else negative for label in labels]
+            return self._claim(data, y, s, Matrix([row]))
 
         if len(classes) == 2:
             return self._reading(against_the_rest(1, coefficients[0]))

@@ -40,12 +40,9 @@ def supplied(classes: list[int], data: Data, options: Options) -> Supplied:
     defaults = {"C": 1.0} if classes else {"C": 1.0, "epsilon": 0.1}
     given = {name: value for name, value in vars(options).items() if value is not None}
     parameters = defaults | given
-    assumed = ", ".join(
-        f"{name} = {value:g}" for name, value in defaults.items() if name not in given
-    )
-    notes = [f"The file does not say, so the program's default was assumed: {assumed}."] * bool(
-        assumed
-    )
+    assumed = [f"{name} = {value:g}" for name, value in defaults.items() if name not in given]
+    note = f"The file does not say, so the program's default was assumed: {', '.join(assumed)}."
+    notes = [note] if assumed else []
     C = number("C", parameters["C"], above=0)
     if not classes:
         epsilon = number("epsilon", parameters["epsilon"], at_least=0)
@@ -67,10 +64,8 @@ def read(model: LibsvmModel, data: Data, options: Options) -> Reading:
 
     stored: dict[int, tuple[float, ...]] = {}
     if isinstance(model.kernel, PrecomputedKernel):
-        X, row_of = (
-            _without_numbers(X),
-            {v: int(x.get(0, 0)) - 1 for v, x in enumerate(model.vectors)},
-        )
+        X = _without_numbers(X)
+        row_of = {v: int(x.get(0, 0)) - 1 for v, x in enumerate(model.vectors)}
     else:
         row_of, stored = _located(model, machines, X, given.y, costs)
     parts = support.parts(machines, row_of, given.y, costs, classes)

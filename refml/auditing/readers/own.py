@@ -183,12 +183,8 @@ def _logistic(model: LogisticModel, params: Params, data: Data) -> Reading:
     rows, stated = Matrix(Foreign(model.coefficients).rows), model.standard_errors
     errors = StandardErrors(stated, len(data.X)) if any(map(any, stated)) else None
     s = class_weighted(params["class_weight"], data.X, data.y, data.weights)
-    problem = (
-        data.X,
-        data.every_class(model.classes, s),
-        s,
-        Multinomial() if rows[1:] else Binomial(),
-    )
+    loss = Multinomial() if rows[1:] else Binomial()
+    problem = data.X, data.every_class(model.classes, s), s, loss
     has_b = flag("fit_intercept", params["fit_intercept"])
     return Reading(LinearClaim(*problem, rows, REFML_LOGISTIC, has_b, l2=alpha / 2, errors=errors))
 

@@ -62,9 +62,8 @@ def read(results: Foreign, data: Data, options: Options) -> Reading:
         stated = results["bse"].items
         rows = [[0.0] * len(stated), *zip(*stated)] if kind == "MNLogit" else [stated]
         count = total(model["freq_weights"].numbers) if kind == "GLM" else results["nobs"].number
-        errors = StandardErrors(
-            [[abs(float(e)) if isfinite(e) else None for e in laid_out(row)] for row in rows], count
-        )
+        values = [[abs(float(e)) if isfinite(e) else None for e in laid_out(row)] for row in rows]
+        errors = StandardErrors(values, count)
     else:
         unchecked.append("its standard errors, which are not the classical ones")
 
@@ -76,14 +75,12 @@ def read(results: Foreign, data: Data, options: Options) -> Reading:
     terms = coefficients, usual, j is not None
     claim: LinearClaim
     if family == "Gaussian":
-        claim = LeastSquaresClaim(
-            X, data.targets(), data.weights, SQUARED_ERROR, *terms, errors=errors
-        ).suitably_exact()
+        problem = X, data.targets(), data.weights, SQUARED_ERROR
+        claim = LeastSquaresClaim(*problem, *terms, errors=errors).suitably_exact()
     elif kind == "MNLogit":
         classes = [_level(name) for name in model["_ynames_map"].value.values()]
-        claim = LinearClaim(
-            X, data.every_class(classes, data.s), data.s, Multinomial(), *terms, errors=errors
-        )
+        labels = data.every_class(classes, data.s)
+        claim = LinearClaim(X, labels, data.s, Multinomial(), *terms, errors=errors)
     else:
         y, s, said = proportions(data, _success(model))
         claim, notes = LinearClaim(X, y, s, Binomial(), *terms, errors=errors), [*notes, *said]
@@ -100,9 +97,8 @@ def read(results: Foreign, data: Data, options: Options) -> Reading:
     formula = model.get("formula").value
     if formula and (learning := LEARNING_TERM.search(str(formula))):
         unchecked.append(f"what the formula's {learning[1]}() has learnt")
-    converged = (results.get("mle_retvals").value or {}).get(
-        "converged", results.get("converged", True).value
-    )
+    outcome = results.get("mle_retvals").value or {}
+    converged = outcome.get("converged", results.get("converged", True).value)
     parameters = {"formula": str(formula)} if formula else {}
     hints = {} if converged else STOPPED_EARLY
     reading = Reading(claim, parameters, (), notes, unchecked, hints, ask, precision)
@@ -161,9 +157,8 @@ def _design(results: Foreign, data: Data) -> Data:
         except InputError as error:
             cause = " ".join(str(error).rpartition(" is:")[2].rstrip("^ ").split())
             raise InputError(f"its formula cannot be evaluated on X: {cause}") from error
-        return replace(
-            data, X=replace(data.X, rows=design.items, columns=tuple(names), categories=None)
-        )
+        X = replace(data.X, rows=design.items, columns=tuple(names), categories=None)
+        return replace(data, X=X)
     j = model["data"]["const_idx"].value
     others = [name for k, name in enumerate(names) if k != j]
     # statsmodels makes up the names of an array's columns, so only a frame's count.
@@ -215,9 +210,8 @@ def _weighted(model: Foreign, family: str, data: Data, j: int | None) -> tuple[D
     targets = data.targets() if family == "Gaussian" else proportions(data, _success(model))[0]
     groups = (alike[*x, y] for x, y in zip(data.X.floats(), map(float, targets)))
     weights = [group.popleft() if group else weight for group, weight in zip(groups, own)]
-    return replace(data, weights=weights), [
-        "the weights, which are the model's own; give sample_weight to check them"
-    ]
+    unchecked = "the weights, which are the model's own; give sample_weight to check them"
+    return replace(data, weights=weights), [unchecked]
 
 
 def _success(model: Foreign) -> str | None:

@@ -68,15 +68,11 @@ def parts(
     kept = [i for i, cost in enumerate(costs) if cost]
     problems = [("", kept, [y[i] for i in kept])]
     if classes:
-        problems = [
-            (
-                f"{shown(classes[c.earlier])} against {shown(classes[c.later])}"
-                * (len(classes) > 2),
-                [kept[k] for k in c.rows],
-                [same_kind(machines[0][1], sign) for sign in c.y],
-            )
-            for c in contests([int(y[i]) for i in kept], len(classes))
-        ]
+        problems = []
+        for c in contests([int(y[i]) for i in kept], len(classes)):
+            pair = f"{shown(classes[c.earlier])} against {shown(classes[c.later])}"
+            signs = [same_kind(machines[0][1], sign) for sign in c.y]
+            problems.append((pair if len(classes) > 2 else "", [kept[k] for k in c.rows], signs))
     found = []
     for (name, rows, targets), (multipliers, b, w) in zip(problems, machines, strict=True):
         beta = dict.fromkeys(rows, same_kind(b, 0))

@@ -139,11 +139,9 @@ def descent_steps(dice: Dice) -> JsonObject:
 
 
 def descent_rule(trial: Trial) -> Rule:
-    X, y, weights = (
-        trial.input(Rows, "X"),
-        trial.input(list[int], "y"),
-        trial.input(Numbers, "weights"),
-    )
+    X = trial.input(Rows, "X")
+    y = trial.input(list[int], "y")
+    weights = trial.input(Numbers, "weights")
     require_every_class(y, weights, range(max(2, max(y) + 1)))
     require(
         sum(map(bool, weights)) > len(X[0]), "a wide problem may be solved in other coordinates"

@@ -66,10 +66,8 @@ def tree_data(dice: Dice, rows: int) -> dict[str, Json]:
     ]
     if dice.turn % 10 == 6:  # of a tall table
         arities[-1] = min(300, n + 2)
-    holes, units = (
-        dice.pick(0, 0, 0.05, 0.2),
-        dice.units(d, common=12, mixed=6, offsets=(2000, TIMESTAMP)),
-    )
+    holes = dice.pick(0, 0, 0.05, 0.2)
+    units = dice.units(d, common=12, mixed=6, offsets=(2000, TIMESTAMP))
     X: Cells = [
         [
             None if dice.chance(holes) else level(z_j, arity, i >= n) if arity else x_j

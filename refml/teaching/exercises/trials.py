@@ -140,12 +140,10 @@ def _logistic(book: Textbook, dice: Dice) -> Iterator[object]:
 
 
 def _margins(book: Textbook, dice: Dice) -> Iterator[object]:
-    x, y, w, b = (
-        dice.rows(),
-        dice.signs(),
-        [dice.positive(), *dice.vector(dice.d - 1)],
-        dice.number(),
-    )
+    x = dice.rows()
+    y = dice.signs()
+    w = [dice.positive(), *dice.vector(dice.d - 1)]
+    b = dice.number()
     yield book[margins.distance](x[0], w, b), book[margins.geometric_margin](x, y, w, b)
     yield book[margins.primal_objective](x, y, w, b, dice.positive())
     for f in (

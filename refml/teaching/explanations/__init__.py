@@ -130,11 +130,8 @@ def _fit(
         estimator.innermost.set_params(alpha=1, solver="newton")  # only to fit the wrappers
         estimator.fit(X, y, sample_weight)
 
-    q = (
-        None
-        if query is None or not isinstance(estimator.innermost, KNeighbors)
-        else estimator.query([query])
-    )
+    is_asked = query is not None and isinstance(estimator.innermost, KNeighbors)
+    q = estimator.query([query]) if is_asked else None
     inner = estimator
     while isinstance(inner, Wrapper):
         X, q = inner.transformed(X), q and inner.transformed(q)

@@ -66,11 +66,9 @@ def least_squares(page: Page, fit: Fit, model: LinearModel) -> None:
     if gap := first(gaps):
         page.beyond(gap)
     else:
-        x, y, alpha = (
-            as_written(fit.X),
-            list(map(as_typed, fit.y)),
-            as_typed(params.get("alpha", 0)),
-        )
+        x = as_written(fit.X)
+        y = list(map(as_typed, fit.y))
+        alpha = as_typed(params.get("alpha", 0))
         with page.attempt():
             _normal_equations(page, x, y, alpha)
     page.heading("Result")

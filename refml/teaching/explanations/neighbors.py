@@ -90,25 +90,21 @@ def choose_k(
         "Choosing k",
         f"{dealt} Each fold in turn is held out, and predicted from the others [cv-algorithm].",
     )
-    is_plain = estimator.is_classifier and (params.get("p"), params.get("weights")) == (
-        2,
-        "uniform",
-    )
+    is_uniform = params.get("weights") == "uniform"
+    is_plain = estimator.is_classifier and params.get("p") == 2 and is_uniform
     if not is_plain or len(X) > MOST_ROWS_IN_FOLDS:
         page.beyond(
             f"scaling, regression, other distances or weights, or over {MOST_ROWS_IN_FOLDS} rows"
         )
         page.table(["k", "score"], zip(ks, search.scores))
     else:
-        book, labels = (
-            Textbook(
-                keep=lambda s: (
-                    s.path.stem == "cross_validation"
-                    and s.tags[0].slug in ("cv-score", "knn-choosing-k")
-                )
-            ),
-            y.classes(X)[1],
+        book = Textbook(
+            keep=lambda s: (
+                s.path.stem == "cross_validation"
+                and s.tags[0].slug in ("cv-score", "knn-choosing-k")
+            )
         )
+        labels = y.classes(X)[1]
         with page.attempt():
             book[cross_validation.choose_k](X.floats(), labels, folds, ks)
             *scores, chosen = book.lines

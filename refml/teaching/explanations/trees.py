@@ -55,15 +55,11 @@ class Grown:
     def answer(self, node: Growth) -> str:
         """The branch that leads to the node."""
         choice, branch = self.nodes[node.parent or 0].choice, node.branch or 0
-        name, values = (
-            self.fit.columns[choice.column or 0],
-            self.model.categories[choice.column or 0],
-        )
-        return (
-            f"{name} = {values[branch]}"
-            if values
-            else f"{name} {'≤>'[branch]} {choice.threshold:.15g}"
-        )
+        name = self.fit.columns[choice.column or 0]
+        values = self.model.categories[choice.column or 0]
+        if values:
+            return f"{name} = {values[branch]}"
+        return f"{name} {'≤>'[branch]} {choice.threshold:.15g}"
 
     def path(self, node: Growth) -> str:
         """The last few answers that lead to the node."""
@@ -81,12 +77,8 @@ def tree(page: Page, fit: Fit, model: TreeModel) -> None:
     mixed = [node for node in nodes if node.choice.candidates or node.entropy or not node.node]
     for number, node in page.abridged(mixed, "node"):
         page.exact = not fit.is_weighted  # counts and their shares read best as fractions
-        _node(
-            page,
-            grown,
-            node,
-            in_full=number <= (3 if len(fit.X) <= MOST_BRANCHES else 1) or page.most is None,
-        )
+        is_early = number <= (3 if len(fit.X) <= MOST_BRANCHES else 1)
+        _node(page, grown, node, in_full=is_early or page.most is None)
     page.exact = False
 
     decisions = [
@@ -179,11 +171,8 @@ def _node(page: Page, grown: Grown, node: Growth, in_full: bool) -> None:
         lines = _merits(n_v, exactly([[weight(missing)]])[0][0])
         H_after, *_, g, H_A, g_R = (line.result for line in lines)
         penalised = [each.penalty, max(each.ratio, 0)] if is_penalised else [g_R]
-        verdict = (
-            "chosen"
-            if each.column == choice.column
-            else SHORTER.get(each.ruled_out or "", each.ruled_out)
-        )
+        reason = SHORTER.get(each.ruled_out or "", each.ruled_out)
+        verdict = "chosen" if each.column == choice.column else reason
         numbers = (round(cast("float", x), 6) for x in (H_after, g, H_A, *penalised))
         merits.append([test, *numbers, verdict])
         if each.column == choice.column or page.most is None:

@@ -44,19 +44,13 @@ def read(table: CoefficientTable, data: Data, options: Options) -> Reading:
     terms = _terms(names, data)
     used = {(data.whole.columns or ())[j] for t in terms for j in t.columns if data.X.columns}
     unused = [name for name in data.X.columns or () if name not in used and name != data.y.name]
-    design = replace(
-        data.X,
-        rows=list(zip(*(term.values for term in terms))),
-        columns=tuple(names),
-        categories=None,
-    )
+    rows = list(zip(*(term.values for term in terms)))
+    design = replace(data.X, rows=rows, columns=tuple(names), categories=None)
     data, notes = replace(data, X=design).complete()
 
     entries = [*slopes, *intercepts]
-    estimates, no_b = (
-        [entry.estimate for entry in entries if entry.estimate is not None],
-        [0.0] * (not intercepts),
-    )
+    estimates = [entry.estimate for entry in entries if entry.estimate is not None]
+    has_b, no_b = bool(intercepts), [] if intercepts else [0.0]
     coefficients = Matrix([[*map(Fraction, estimates), *no_b]])
     count = len(data.X) - data.s.count(0)
     is_classical = not alpha and "quasibinomial" not in table.call
@@ -65,22 +59,11 @@ def read(table: CoefficientTable, data: Data, options: Options) -> Reading:
     if family == "linear":
         problem = data.X, data.targets(), data.weights, SQUARED_ERROR, coefficients
         usual = PRINTED_ITERATIVE if table.is_single else PRINTED_DIRECT
-        fit = LeastSquaresClaim(
-            *problem, usual, bool(intercepts), l2=alpha, errors=errors
-        ).suitably_exact()
+        fit = LeastSquaresClaim(*problem, usual, has_b, l2=alpha, errors=errors).suitably_exact()
     else:
         y, s, said = proportions(data)
-        fit = LinearClaim(
-            data.X,
-            y,
-            s,
-            Binomial(),
-            coefficients,
-            PRINTED_ITERATIVE,
-            bool(intercepts),
-            l2=alpha / 2,
-            errors=errors,
-        )
+        binomial = data.X, y, s, Binomial(), coefficients
+        fit = LinearClaim(*binomial, PRINTED_ITERATIVE, has_b, l2=alpha / 2, errors=errors)
         notes += said
     if not fit.is_worth_solving(True):
         raise InputError(
@@ -89,9 +72,8 @@ def read(table: CoefficientTable, data: Data, options: Options) -> Reading:
 
     unchecked = ["how the model is applied, since only its coefficients are at hand"]
     unchecked += [f"whether it should have used {shown(unused)[1:-1]}"] * bool(unused)
-    unchecked += ["its standard errors"] * (
-        not is_classical and any(entry.error for entry in entries)
-    )
+    if not is_classical and any(entry.error for entry in entries):
+        unchecked.append("its standard errors")
     claim = PrintedClaim(data.X, fit, [*rounding_of(estimates), *no_b])
     hints = WEIGHTED if "weights =" in table.call and not data.is_weighted else {}
     parameters = {"family": family, "alpha": alpha}
@@ -132,7 +114,5 @@ def _errors(entries: list[Entry], rows: int) -> StandardErrors | None:
     if not any(entry.error for entry in entries):
         return None
     values = [None if entry.error is None else float(entry.error) for entry in entries]
-    rounding = rounding_of(
-        [Decimal(1) if entry.error is None else entry.error for entry in entries]
-    )
+    rounding = rounding_of([Decimal(1) if e.error is None else e.error for e in entries])
     return StandardErrors([[*values, None]], rows, PRINTED_STANDARD_ERRORS, rounding)

@@ -63,9 +63,8 @@ def from_object(table: Foreign) -> CoefficientTable:
     """A mapping or a Series from terms to numbers or their text, or a frame."""
     if table.has("columns"):
         rows = table["itertuples"].value(name=None)
-        found = _from_cells(
-            [list(map(_text, row)) for row in [["", *table["columns"].items], *rows]]
-        )
+        header = ["", *table["columns"].items]
+        found = _from_cells([list(map(_text, row)) for row in [header, *rows]])
     else:
         pairs = table["items"].value()
         found = CoefficientTable([Entry(str(k), _number(_text(v), str(k))) for k, v in pairs])
@@ -75,25 +74,19 @@ def from_object(table: Foreign) -> CoefficientTable:
 def from_printout(text: str) -> CoefficientTable:
     lines = text.splitlines()
     start = next((k + 1 for k, line in enumerate(lines) if line.startswith("Coefficients:")), 0)
-    block = list(
-        takewhile(
-            lambda line: line.strip(" -"), dropwhile(lambda line: not line.strip(), lines[start:])
-        )
-    )
+    below = dropwhile(lambda line: not line.strip(), lines[start:])
+    block = list(takewhile(lambda line: line.strip(" -"), below))
+    is_in_pairs = block and len(block) % 2 == 0
     if block and re.match(r"\s*Estimate +Std\. Error", block[0]):
         entries = _summary(block)
-    elif start or (
-        len(block) % 2 == 0 and block and all(map(_is_number, " ".join(block[1::2]).split()))
-    ):
+    elif start or (is_in_pairs and all(map(_is_number, " ".join(block[1::2]).split()))):
         entries = [entry for pair in zip(block[::2], block[1::2]) for entry in _side_by_side(*pair)]
     else:
         try:
             table = read_table(io.StringIO(text), header=False, na=())
         except InputError as error:
             raise InputError(f"{NO_TABLE}; as a CSV file, {error}") from None
-        return _from_cells(
-            [[cell or "" for cell in row] for row in zip(*(c.cells for c in table.columns))]
-        )
+        return _from_cells(list(map(list, zip(*(column.cells for column in table.columns)))))
     call = re.search(r"Call:\s+(.+?)\n\n", text, re.S)
     counts = re.search(FREEDOM, text)
     freedom = int(counts[1] or counts[2]) if counts else None
@@ -128,12 +121,8 @@ def _from_cells(rows: list[list[str]]) -> CoefficientTable:
         ]
     if len(rows) == 2 and not rows[0][0] and rows[1][0].isdigit() and rows[0][2:]:
         rows = [row[1:] for row in rows]  # the number of a frame's only row
-    if (
-        len(rows) == 2
-        and all(rows[0])
-        and all(map(_is_number, rows[1]))
-        and not any(map(_is_number, rows[0]))
-    ):
+    are_names = all(rows[0]) and not any(map(_is_number, rows[0]))
+    if len(rows) == 2 and are_names and all(map(_is_number, rows[1])):
         rows = list(map(list, zip(*rows)))
     has_header = not rows[0][0] or not any(NUMBER.fullmatch(cell) for cell in rows[0])
     header, body = (rows[0], rows[1:]) if has_header else ([""] * len(rows[0]), rows)
@@ -148,12 +137,9 @@ def _from_cells(rows: list[list[str]]) -> CoefficientTable:
     # Row numbers and SAS's degrees of freedom are no part of a name, but its column of levels is.
     parts = [k for k in range(j) if not all(map(NUMBER.fullmatch, columns[k]))] or [j - 1]
     terms = [" ".join(row[k] for k in parts).strip() for row in body]
-    return CoefficientTable(
-        [
-            Entry(t, _number(row[j], t), _number(row[error], t) if error else None)
-            for t, row in zip(terms, body)
-        ]
-    )
+    estimates = map(_number, columns[j], terms)
+    errors = map(_number, columns[error] if error else [""] * len(body), terms)
+    return CoefficientTable(list(map(Entry, terms, estimates, errors)))
 
 
 def _text(value: object) -> str:

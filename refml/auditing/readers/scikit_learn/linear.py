@@ -64,31 +64,20 @@ def _ridge(
 ) -> LinearClaim:
     refuse({"positive=True": model.get("positive")})
     alpha = model.get("alpha_", model.get("alpha", 0).value).number
-    is_sparse_fit = (
-        data.native.has("toarray") and not model.has("alpha") and not model.has("alpha_")
-    )
+    has_alpha = model.has("alpha") or model.has("alpha_")
+    is_sparse_fit = data.native.has("toarray") and not has_alpha
     direct = BY_EIGENVALUES if model.has("alpha_") else DIRECT
     direct = DIRECT_IN_SINGLES if model["coef_"].is_single or data.native.is_single else direct
     usual = SCIKIT_LEARN if _is_iterative(model) or is_sparse_fit else direct
-    claim = LeastSquaresClaim(
-        data.X,
-        y,
-        s,
-        SQUARED_ERROR,
-        rows,
-        usual,
-        bool(model["fit_intercept"]),
-        l2=alpha,
-        signs_are_classes=signs_are_classes,
-    )
+    problem = data.X, y, s, SQUARED_ERROR, rows, usual, bool(model["fit_intercept"])
+    claim = LeastSquaresClaim(*problem, l2=alpha, signs_are_classes=signs_are_classes)
     return claim if usual is SCIKIT_LEARN else claim.suitably_exact()
 
 
 def elastic_net(model: Foreign, data: Data) -> Reading:
     rows = _coefficients(model)
-    refuse(
-        {"positive=True": model["positive"], "a second target; fit and audit each alone": rows[1:]}
-    )
+    refuse({"positive=True": model["positive"]})
+    refuse({"a second target; fit and audit each alone": rows[1:]})
     alpha = model.get("alpha_", model.get("alpha").value).number
     share = model.get("l1_ratio_", model.get("l1_ratio", 1).value).number
     problem = data.X, data.y.floats(data.X), data.s, SQUARED_ERROR
@@ -100,13 +89,9 @@ def elastic_net(model: Foreign, data: Data) -> Reading:
 def logistic(model: Foreign, data: Data) -> Reading:
     classes, rows, scheme = classes_of(model), _coefficients(model), model.get("multi_class")
     solver = model.get("solver_", model["solver"].value)
-    refuse(
-        {
-            "multi_class='multinomial' for two classes": not rows[1:]
-            and scheme.is_one_of("multinomial"),
-            "refit=False, which averages the folds' coefficients,": not model.get("refit", True),
-        }
-    )
+    is_binary_softmax = len(rows) < 2 and scheme.is_one_of("multinomial")
+    refuse({"multi_class='multinomial' for two classes": is_binary_softmax})
+    refuse({"refit=False, which averages the folds' coefficients,": not model.get("refit", True)})
     labels = data.every_class(classes, data.weights)
     by_class = common.factors(model, labels, data.weights if version() >= (1, 7) else None)
     s = common.class_weighted(data, labels, by_class)
@@ -126,28 +111,21 @@ def logistic(model: Foreign, data: Data) -> Reading:
         found = Reading(_for_each_class(model, data, against_the_rest))
     else:
         found = Reading(LinearClaim(data.X, labels, s, Multinomial(), rows, *terms))
-    reading = _reading(model, found.claim, "fit_intercept", "class_weight").adding(
-        notes=found.notes
-    )
+    reading = _reading(model, found.claim, "fit_intercept", "class_weight")
     strength = {"C": 1 / alpha, "l1_ratio": share} if alpha else {"penalty": "none"}
-    return replace(reading, parameters={**strength, **reading.parameters})
+    return replace(reading.adding(notes=found.notes), parameters={**strength, **reading.parameters})
 
 
 def _logistic_penalty(model: Foreign) -> tuple[float, float]:
     """α = 1/C, and the share of it that is L1. Versions differ in their names for both."""
     penalty = model.get("penalty", "deprecated")
-    name = next(
-        n for n in ("alpha_", "C_", "C", "alpha") if not model.get(n).is_one_of(None, "deprecated")
-    )
+    names = "alpha_", "C_", "C", "alpha"
+    name = next(n for n in names if not model.get(n).is_one_of(None, "deprecated"))
     strengths = set(map(float, model[name].items))
     refuse({"another C for each class; audit a LogisticRegression for each": len(strengths) > 1})
-    alpha = (
-        0.0
-        if penalty.is_one_of(None, "none")
-        else 1 / min(strengths)
-        if name[0] == "C"
-        else min(strengths)
-    )
+    alpha = 0.0
+    if not penalty.is_one_of(None, "none"):
+        alpha = 1 / min(strengths) if name[0] == "C" else min(strengths)
     ratio = model.get("l1_ratio_", model.get("l1_ratio").value).items[0]
     return alpha, float(penalty.is_one_of("l1") or (not penalty.is_one_of("l2") and ratio) or 0)
 
@@ -181,9 +159,7 @@ def _for_each_class(
 
 def _reading(model: Foreign, claim: Claim, *parameters: str) -> Reading:
     hints: Mapping[str, str] = STOPS_SHORT if _is_iterative(model) else {}
-    counts = model.get(
-        "n_iter_"
-    ).items  # a search has a table of them, which says nothing of its refit
+    counts = model.get("n_iter_").items  # a search has a table, which says nothing of its refit
     if hints and model["max_iter"] and model["max_iter"].value in counts:
         hints = common.STOPPED_EARLY
     precision = SINGLE if model["coef_"].is_single else DOUBLE
@@ -197,9 +173,8 @@ def _coefficients(model: Foreign) -> Matrix:
 
 def _bias(model: Foreign) -> float:
     scaling = model.get("intercept_scaling", 1)
-    return bool(model["fit_intercept"]) * (
-        1.0 if scaling.is_one_of("deprecated") else scaling.number
-    )
+    bias = 1.0 if scaling.is_one_of("deprecated") else scaling.number
+    return bias if model["fit_intercept"] else 0.0
 
 
 def _is_iterative(model: Foreign) -> bool:

@@ -19,19 +19,18 @@ def read(model: Foreign, data: Data, options: Options) -> Reading:
     metric, settings = model["effective_metric_"].value, model["effective_metric_params_"].value
     p = settings.get("p", model["p"].value) if metric == "minkowski" else METRICS.get(metric, 0)
     points, targets = model["_fit_X"].rows, model["_y"].numbers
+    named = f"metric={model['metric'].value!r} with p={model['p'].value}"
     refuse(
         {
-            f"metric={model['metric'].value!r} with p={model['p'].value}; use an Lp distance": p
-            < 1,
+            f"{named}; use an Lp distance": p < 1,
             "a weighted metric; scale the columns instead": settings.get("w") is not None,
             "a callable for weights": callable(model["weights"].value),
             "a second target; fit and audit each alone": len(targets) > len(points),
         }
     )
     if is_single := model["_fit_X"].is_single:
-        data = replace(
-            data, X=replace(data.X, rows=list(map(in_single_precision, data.X.floats())))
-        )
+        rows = list(map(in_single_precision, data.X.floats()))
+        data = replace(data, X=replace(data.X, rows=rows))
     stored = StoredRows(points, targets, common.classes_of(model))
     rule = int(model["n_neighbors"].number), float(p), model["weights"].is_one_of("distance")
     reading = neighbors(model, stored, data, options.queries, rule, SINGLE if is_single else DOUBLE)

@@ -60,10 +60,8 @@ def applied(steps: Sequence[Step], data: Data) -> Applied:
             raise unsupported(f"resampling, by {name!r},", "audit the last step on what it gave")
         before = aligned(step, found.data)
         _inspect(name, step, before, found)
-        found.data = before.with_table(step.call("transform", before.native.value))
-        found.data = replace(
-            found.data, X=replace(found.data.X, columns=_names(step, before, found.data))
-        )
+        after = before.with_table(step.call("transform", before.native.value))
+        found.data = replace(after, X=replace(after.X, columns=_names(step, before, after)))
     return found
 
 
@@ -105,9 +103,8 @@ def _inspect(name: str, step: Foreign, data: Data, found: Applied) -> None:
 
 
 def _does_nothing(step: Foreign) -> bool:
-    return step.is_one_of("drop", "passthrough") or (
-        step.kind == "FunctionTransformer" and not step["func"]
-    )
+    is_identity = step.kind == "FunctionTransformer" and not step["func"]
+    return is_identity or step.is_one_of("drop", "passthrough")
 
 
 def _standard(step: Foreign, x: Column, s: Column) -> dict[str, Statistic]:
@@ -173,11 +170,7 @@ def _imputer(step: Foreign, data: Data) -> Iterator[Check]:
     strategy, marker = step["strategy"], step["missing_values"].value
     refuse({"an imputer with a callable strategy": callable(strategy.value)})
     for j, (cells, stored) in enumerate(zip(zip(*data.X), step["statistics_"].items)):
-        x = [
-            cell
-            for cell in cells
-            if not is_missing(cell) and (is_missing(marker) or cell != marker)
-        ]
+        x = [c for c in cells if not is_missing(c) and (is_missing(marker) or c != marker)]
         if marker is not None and str in map(type, x):  # among text, None is a value like any other
             x += [cell for cell in cells if cell is None]
         if x and strategy.is_one_of("mean", "median"):
@@ -194,15 +187,13 @@ def _encoder(step: Foreign, data: Data) -> Iterator[Check]:
     for j, (cells, stored) in enumerate(zip(zip(*data.X), step["categories_"].each)):
         found, learnt = ({c for c in each if not is_missing(c)} for each in (cells, stored.items))
         odd = found ^ learnt if step["categories"].is_one_of("auto") else set()
-        yield _categories(
-            bool(odd), f"{data.X.column_name(j)} and the stored categories differ in {shown(odd)}"
-        )
+        where = f"{data.X.column_name(j)} and the stored categories differ in {shown(odd)}"
+        yield _categories(bool(odd), where)
 
 
 def _categories(differ: bool, where: str) -> Check:
-    return judged("step statistics", "audit-statistics", int(differ), PassMark(STATISTIC_TOL)).at(
-        where=where
-    )
+    check = judged("step statistics", "audit-statistics", int(differ), PassMark(STATISTIC_TOL))
+    return check.at(where=where)
 
 
 CHECKS: dict[str | None, Callable[[Foreign, Data], Iterator[Check]]] = {

@@ -23,6 +23,7 @@ LIMITS = "max_depth", "min_samples_split", "min_samples_leaf", "max_leaf_nodes"
 
 def read(model: Foreign, data: Data) -> Reading:
     criterion, least_gain = model["criterion"].value, model["min_impurity_decrease"].number
+    has_categories = model.get("is_categorical_").value is not None
     refuse(
         {
             f"criterion={criterion!r}; use one of {', '.join(CRITERIA)}": criterion not in CRITERIA,
@@ -32,8 +33,7 @@ def read(model: Foreign, data: Data) -> Reading:
             "a missing value; impute it in a pipeline": any(map(is_missing, chain(*data.X))),
             "ccp_alpha": model["ccp_alpha"],
             "monotonic_cst": model.get("monotonic_cst").value is not None,
-            "categorical_features; one-hot encode them": model.get("is_categorical_").value
-            is not None,
+            "categorical_features; one-hot encode them": has_categories,
             "a second target; fit and audit each alone": model["n_outputs_"].number > 1,
         }
     )
