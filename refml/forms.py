@@ -42,9 +42,9 @@ class Form(Generic[T]):
         """As a field that may be left out, or be null."""
         return (self | NULL).optional()
 
-    def marked_by(self, key: str) -> "Form[T]":
-        """A record that only this field tells from the other side of a |."""
-        return replace(self, fits=lambda value: self.fits(value) and key in value)
+    def where(self, test: Callable[[Any], object], wanted: str = "") -> "Form[T]":
+        """Only the values that pass a test too."""
+        return Form(wanted or self.wanted, lambda x: self.fits(x) and test(x), self.convert)
 
     def __or__(self, other: "Form[U]") -> "Form[T | U]":
         return Form(
@@ -95,21 +95,16 @@ def one_of(*options: str) -> Form[str]:
 
 def list_of(item: Form[U]) -> Form[list[U]]:
     def convert(values: list[Any], place: str) -> list[U]:
-        is_floats = item in (FINITE, FLOAT, REAL, COEFFICIENT) and set(map(type, values)) == {float}
-        if is_floats and math.isfinite(sum(values)):  # the bulk of a large file
-            return values
+        if set(map(type, values)) == {float} and math.isfinite(sum(values)) and item.fits(0.5):
+            return values  # the bulk of a large file
         return [item.read(value, f"{place}[{i}]") for i, value in enumerate(values)]
 
     return Form("a list", lambda value: type(value) is list, convert)
 
 
-def tuple_of(item: Form[U], count: int | None = None) -> Form[tuple[U, ...]]:
+def tuple_of(item: Form[U]) -> Form[tuple[U, ...]]:
     items = list_of(item)
-    return Form(
-        f"a list of {count} items" if count else items.wanted,
-        lambda value: items.fits(value) and count in (None, len(value)),
-        lambda value, place: tuple(items.convert(value, place)),
-    )
+    return Form(items.wanted, items.fits, lambda value, place: tuple(items.convert(value, place)))
 
 
 def record(build: Callable[..., U], /, **fields: Form[object]) -> Form[U]:

@@ -20,11 +20,13 @@ def shown(value: object) -> str:
     return "a huge integer" if isinstance(value, int) and abs(value) >> 999 else reprlib.repr(value)
 
 
-def listing(items: Sequence[object], noun: str = "", most: int = 10) -> str:
+def listing(
+    items: Sequence[object], noun: str = "", most: int = 10, show: Callable[[object], str] = shown
+) -> str:
     """The first few items, for a message: "lines 2, 3 and 5 more"."""
     rest = f" and {len(items) - most} more" if len(items) > most else ""
     start = noun and f"{noun}{'s' * (len(items) > 1)} "
-    return start + ", ".join(map(shown, items[:most])) + rest
+    return start + ", ".join(map(show, items[:most])) + rest
 
 
 def checked(default: Default, check: Callable[..., object], **limits: object) -> Default:

@@ -67,7 +67,7 @@ def _training_data(
         return table, rows.X, rows.y
     with data.naming(args.data):
         table = data.open_table(args.data, args)
-        drop = data.dropped(table, args)
+        drop, _ = data.dropped(table, args)
         if isinstance(model, CoefficientTable):  # its terms choose among all the columns
             X = table.samples(drop, text=args.text)
             named = args.target in (None, *table.names) or not args.target.isdigit()

@@ -19,8 +19,8 @@ from refml.porting.runner import conform
 from refml.porting.vectors import GROUPS, CaseName, read_cases, read_folder, save_cases
 
 MOST_GENERATED = 10**6
-FILTERS: dict[str, Callable[[CaseName, str], bool]] = {
-    "chapter": lambda case, name: name.zfill(2) in (case.chapter, *case.chapter.split("-", 1)),
+FILTERS: dict[str, Callable[[CaseName, str], object]] = {
+    "chapter": lambda c, name: {name, name.zfill(2)} & {c.chapter, *c.chapter.split("-", 1)},
     "id": lambda case, pattern: case.id == pattern or fnmatchcase(case.id, pattern),
     "level": lambda case, level: case.level == level,
     "group": lambda case, group: case.group == group,

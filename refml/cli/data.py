@@ -19,8 +19,8 @@ from refml.formats.tables import Layout, Table, read_table
 from refml.formats.tables.columns import Column
 from refml.formats.tables.identifiers import is_identifier
 from refml.formats.tables.labels import as_known
-from refml.formats.tables.missing import MISSING
-from refml.parameters import Params, listing
+from refml.formats.tables.missing import MISSING, Missing
+from refml.parameters import listing
 from refml.text import counted
 
 
@@ -79,27 +79,28 @@ def open_table(source: str, args: Namespace, layout: Layout | None = None) -> Ta
 
 def training_data(args: Namespace, estimator: Estimator) -> Data:
     """The samples, the target and the weights, in the form that this estimator takes."""
-    labels, how = estimator.is_classifier, _reading(args, estimator)
-    how |= {"text": args.text, "keep": args.keep, "strings": args.kernel == "subsequence"}
+    exact, missing = estimator.traits.takes_exact_values, _missing(args, estimator)
+    labels, strings = estimator.is_classifier, args.kernel == "subsequence"
     with naming(args.data):
         table = open_table(args.data, args)
-        X, y = table.split(args.target, drop := dropped(table, args), labels=labels, **how)
-    layout = table.layout(X, y, () if labels else None)
-    for column, role in zip(table.columns, layout.roles):
-        if role == "dropped" and column.name not in drop and is_identifier(column):
-            note(f"{args.data}: left out the index column {column.name!r}")
-    missing = {} if how["missing"] == "refuse" else table.count_missing(layout)
-    _note_missing(args.data, missing, len(table) - len(X))
-    with naming(args.data):
-        s = weights(table, args.weight_column, X, args, estimator)
-    return Data(X, y, layout, missing, s, drop[-1] if s else None)
+        drop, name = dropped(table, args)
+        split = partial(table.split, args.target, drop, text=args.text, keep=args.keep)
+        X, y = split(labels=labels, strings=strings, exact=exact, missing=missing)
+        layout = table.layout(X, y, () if labels else None)
+        for column, role in zip(table.columns, layout.roles):
+            if role == "dropped" and column.name not in drop and is_identifier(column):
+                note(f"{args.data}: left out the index column {column.name!r}")
+        counts = {} if missing == "refuse" else table.count_missing(layout)
+        _note_missing(args.data, counts, len(table) - len(X))
+        return Data(X, y, layout, counts, weights(table, name, X, args, estimator), name)
 
 
 def model_data(
     source: str, args: Namespace, estimator: Estimator, layout: Layout, with_target: bool = True
 ) -> tuple[Table, Data]:
     """A table, and from it the columns that a model was fitted to."""
-    known, how = known_values(estimator), _reading(args, estimator)
+    known = known_values(estimator)
+    exact, missing = estimator.traits.takes_exact_values, _missing(args, estimator)
     # A model fitted in Python or to ARFF may know NA as a value, which is then not missing.
     spared = MISSING.intersection(chain(layout.classes or (), *known.values())) - {""}
     if layout.na is None and spared:
@@ -107,25 +108,27 @@ def model_data(
     with naming(source, is_second=source != args.data):
         table = open_table(source, args, layout)
         # When fitting, --drop speaks of the training file, and the layout remembers it.
-        drop = dropped(table, args) if source == args.data else ()
+        drop = dropped(table, args)[0] if source == args.data else ()
         if with_target:
-            X, y = table.match_with_target(layout, drop, **how)
+            X, y = table.match_with_target(layout, drop, exact=exact, missing=missing)
         else:
-            X, y = table.match(layout, drop, **how), Target(())
+            X, y = table.match(layout, drop, exact=exact, missing=missing), Target(())
         _check_categories(source, known, X)
     if layout.classes and (new := [c for c in dict.fromkeys(y) if c not in layout.classes]):
         note(f"{source}: column {y.name!r} has labels that the fit never saw: {listing(new)}")
-    missing = table.count_missing(layout, drop, with_target)
-    _note_missing(source, missing, len(table) - len(X))
-    return table, Data(X, y, layout, missing)
+    counts = table.count_missing(layout, drop, with_target)
+    _note_missing(source, counts, len(table) - len(X))
+    return table, Data(X, y, layout, counts)
 
 
-def dropped(table: Table, args: Namespace) -> list[str]:
-    """The columns of --drop, and then that of --weights."""
-    weights = table.named([] if args.weight_column is None else [args.weight_column], "--weights")
-    if weights and args.target is not None and weights == table.named([args.target], "--target"):
-        raise InputError(f"column {min(weights)!r} is both the --target and the --weights")
-    return [*args.drop, *weights]
+def dropped(table: Table, args: Namespace) -> tuple[list[str], str | None]:
+    """The columns of --drop and of --weights; and the name of the latter."""
+    if args.weight_column is None:
+        return args.drop, None
+    (name,) = table.named([args.weight_column], "--weights")
+    if args.target is not None and name in table.named([args.target], "--target"):
+        raise InputError(f"column {name!r} is both the --target and the --weights")
+    return [*args.drop, name], name
 
 
 def weights(
@@ -175,10 +178,9 @@ def naming(source: str, is_second: bool = False) -> Iterator[None]:
         raise InputError(message if is_named else f"{source}: {message}") from None
 
 
-def _reading(args: Namespace, estimator: Estimator) -> Params:
-    traits = estimator.traits
-    missing = "keep" if traits.takes_missing_values and args.missing != "drop" else args.missing
-    return {"exact": traits.takes_exact_values, "missing": missing}
+def _missing(args: Namespace, estimator: Estimator) -> Missing:
+    usual: Missing = "keep" if estimator.traits.takes_missing_values else "refuse"
+    return "drop" if args.missing == "drop" else usual
 
 
 def _check_categories(source: str, known: Mapping[int, Sequence[str]], X: Samples) -> None:

@@ -1,7 +1,7 @@
 """`refml fit`: fit a model, judge it, and save it."""
 
 from argparse import ArgumentParser, Namespace
-from contextlib import nullcontext
+from contextlib import ExitStack
 from dataclasses import replace
 
 from refml.cli import data, models, reports
@@ -106,9 +106,12 @@ def _fit(
             return estimator, []
     from refml.estimators.selection import cross_validate, grid_search
 
-    if (jobs := whole("--jobs", args.jobs, at_least=1, at_most=256)) > 1:
-        from refml.cli.workers import processes  # slow to import
-    with processes(jobs) if jobs > 1 else nullcontext() as executor:
+    with ExitStack() as stack:
+        executor = None
+        if (jobs := whole("--jobs", args.jobs, at_least=1, at_most=256)) > 1:
+            from refml.cli.workers import processes  # slow to import
+
+            executor = stack.enter_context(processes(jobs))
         how = {"cv": 5 if args.cv is None else args.cv, "seed": args.seed, "executor": executor}
         how |= {"scoring": args.score, "sample_weight": rows.weights}
         if not grid:

@@ -39,8 +39,8 @@ def run(args: Namespace) -> int:
         names = [name for key in args.carry for name in table.named([key], "--carry")]
     carried = {name: table.as_typed(name) for name in names}
     title = f"predicted {layout.target}" if layout.target in carried else layout.target
-    columns: Results = {title: estimator.predict(X)}
-    inner, prepared = estimator.unwrapped(X) if args.proba or args.decision else (estimator, X)
+    inner, prepared = estimator.unwrapped(X)
+    columns: Results = {title: inner.predict(prepared)}
     if args.proba:
         if not isinstance(inner, ProbabilityClassifier):
             raise InputError("this kind of model cannot give --proba")

@@ -81,7 +81,6 @@ class Traits(NamedTuple):
     takes_missing_values: bool = False
     takes_weights: bool = True
     is_pairwise: bool = False  # X is a kernel matrix, so taking rows means taking columns too
-    is_affine_invariant: bool = False  # the fit ignores each column's unit and offset
 
 
 @dataclass(eq=False, init=False)
@@ -225,6 +224,10 @@ class Estimator(Generic[M]):
     def traits(self) -> Traits:
         return Traits()
 
+    def is_affine_invariant(self) -> bool:
+        """Whether its fit ignores each column's unit and offset: no penalty, and an intercept."""
+        return False
+
     @property
     def innermost(self) -> "Estimator":
         """The estimator within any wrappers."""
@@ -245,8 +248,8 @@ class Estimator(Generic[M]):
         return {"pairwise": self.traits.is_pairwise, "allow_nan": self.traits.takes_missing_values}
 
     def __sklearn_tags__(self) -> object:
-        is_wrapper = self.innermost is not self
-        return scikit_learn.tags(self.is_classifier, is_wrapper, **self._more_tags())
+        kind = {"classifier": self.is_classifier, "transformer": self.innermost is not self}
+        return scikit_learn.tags(**kind, **self._more_tags())
 
 
 def _copied(param: object) -> object:

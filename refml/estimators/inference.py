@@ -1,27 +1,32 @@
 """Tests and intervals for the coefficients of an unpenalised linear or logistic fit."""
 
 from collections.abc import Callable
-from typing import TypeAlias, TypeVar
+from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
 from refml.errors import InputError
 from refml.estimators.base import Estimator, Item
 from refml.estimators.inputs import Array
-from refml.estimators.models.linear import LinearModel, LogisticModel
 from refml.numerics.inference.coefficients import interval, statistic
 from refml.numerics.inference.whole_fit import rounded
 from refml.parameters import number
 
-Linear = TypeVar("Linear", bound=LinearModel | LogisticModel, covariant=True)
+if TYPE_CHECKING:
+    from refml.estimators.models.linear import LinearModel, LogisticModel
+
+Linear = TypeVar("Linear", bound="LinearModel | LogisticModel", covariant=True)
 Figures: TypeAlias = list[float | None]
 Interval: TypeAlias = tuple[float, float] | tuple[None, None]
 Intervals: TypeAlias = list[Interval] | list[list[Interval]] | Array
 
 
 class UndefinedError(InputError, AttributeError):
-    """A figure that this fit does not have. `hasattr` says False, and the argument says why."""
+    """A figure that this fit does not have. `hasattr` says False, and the message says why."""
+
+    def __init__(self, reason: str) -> None:
+        self.reason = reason
 
     def __str__(self) -> str:
-        return f"this figure is not available: {self.args[0]}"
+        return f"this figure is not available: {self.reason}"
 
 
 class Inference(Estimator[Linear]):

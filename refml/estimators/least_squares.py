@@ -34,6 +34,7 @@ class LeastSquares(Estimator[LinearModel]):
     """What `LinearRegression` and `Ridge` share."""
 
     model_type = LinearModel
+    traits = Traits(takes_exact_values=True)
     predict: ClassVar[PerRow[list[Real]]]
     fit_intercept: bool
     exact: bool
@@ -98,10 +99,8 @@ class LeastSquares(Estimator[LinearModel]):
             raise InputError(f"{place}: the prediction is beyond the range of a float") from None
         return predictions
 
-    @property
-    def traits(self) -> Traits:
-        is_invariant = bool(self.fit_intercept) and self.get_params().get("alpha", 0) == 0
-        return Traits(takes_exact_values=True, is_affine_invariant=is_invariant)
+    def is_affine_invariant(self) -> bool:
+        return bool(self.fit_intercept) and not self.penalty()
 
     @property
     def coef_(self) -> list[Real] | Array:

@@ -6,7 +6,7 @@ from math import inf
 from typing import Literal
 
 from refml.errors import ConvergenceError, InputError, SeparationError
-from refml.estimators.base import Learning, Traits, finite_scores
+from refml.estimators.base import Learning, finite_scores
 from refml.estimators.classifier import DecisionClassifier, ProbabilityClassifier
 from refml.estimators.inference import Inference, UndefinedError, stored
 from refml.estimators.inputs import Array, Label, Number, Samples, Target, Weights
@@ -80,7 +80,7 @@ class LogisticRegression(
             fit = yield from logistic_regression(given, labels, self.solver, roundings)
         except SeparationError as error:
             names = [X.columns[j] for j in error.columns] if X.columns else error.columns
-            error.args = (f"{error}. They are separated along {listing(names, 'column', 5)}",)
+            error.args = (f"{error}. They are separated along {listing(names, 'column', 5, repr)}",)
             raise
         if fit.dependences and not all(rounding.relative for rounding in roundings):
             _require_dependent(fit.dependences, X, s, intercept)
@@ -110,9 +110,8 @@ class LogisticRegression(
     def loss(self, f: Vector, k: int) -> float:
         return float(softmax_loss(f if len(f) > 1 else (0.0, *f), k))
 
-    @property
-    def traits(self) -> Traits:
-        return Traits(is_affine_invariant=bool(self.fit_intercept) and self.alpha == 0)
+    def is_affine_invariant(self) -> bool:
+        return bool(self.fit_intercept) and not float(self.alpha)
 
     @property
     def coef_(self) -> list[float] | list[list[float]] | Array:

@@ -34,7 +34,7 @@ class OneHot(Wrapper[OneHotModel, E]):
 
     def learn(self, X: Samples, y: Target, weights: Weights) -> Learning[OneHotModel]:
         s, columns = list(map(float, weights)), range(X.width or 0)
-        drops = self.traits.is_affine_invariant if self.drop_first is None else self.drop_first
+        drops = self.innermost.is_affine_invariant() if self.drop_first is None else self.drop_first
         encodings = tuple(_learn_column(X, j, s, bool(drops)) for j in columns)
         if self.drop_first is None and not _names(X, encodings):
             encodings = tuple(_learn_column(X, j, s, drop_first=False) for j in columns)

@@ -75,7 +75,7 @@ def _not_fitted_for(theirs: type) -> type[NotFittedError]:
     return type("NotFittedError", (NotFittedError, theirs), {})
 
 
-def tags(classifier: bool, transformer: bool, pairwise: bool, allow_nan: bool) -> object:
+def tags(*, classifier: bool, transformer: bool, pairwise: bool, allow_nan: bool) -> object:
     """The answer to `__sklearn_tags__`, in scikit-learn's own records."""
     utils = sys.modules["sklearn.utils"]
     return utils.Tags(

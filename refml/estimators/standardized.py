@@ -35,7 +35,9 @@ class Standardized(Wrapper[StandardizedModel, E]):
         scalings = tuple(scaling.learn_scaling(column, s) for column in columns)
         scaled = list(map(scaling.standardize, columns, scalings))
         in_floats = [DOUBLE.scaled(each.centre, each.scale) for each in scalings]
-        exact = self.traits.is_affine_invariant and not scaling.floats_suffice(scaled, s, in_floats)
+        exact = self.innermost.is_affine_invariant() and not scaling.floats_suffice(
+            scaled, s, in_floats
+        )
         inner = yield from self.fit_inner(_scaled(X, scaled, scalings, exact), y, weights)
         return StandardizedModel(inner, scalings, exact)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import cast
 
 from refml.errors import InputError
 from refml.estimators.base import Learning, Traits
@@ -36,7 +37,7 @@ class TreeClassifier(ProbabilityClassifier[TreeModel]):
         return self.fitted.model.probabilities(X)
 
     def label(self, f: Vector) -> Label:
-        return self.fitted.model.label(self.probabilities(f))
+        return self.fitted.model.label(cast("list[float]", f))
 
     def get_depth(self) -> int:
         """The number of tests on the longest path."""

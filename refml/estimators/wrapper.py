@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeAlias, cast
 from refml.errors import InputError
 from refml.estimators.base import E, Estimator, Learning, M, Traits
 from refml.estimators.classifier import Decisions
+from refml.estimators.inference import Figures, Inference, Intervals
 from refml.estimators.inputs import Array, Column, Inputs, Label, Samples, Target, Weights
 from refml.estimators.inputs.arrays import PerRow, per_row
 from refml.estimators.inputs.protocols import MaybeNone, Rows
@@ -17,16 +18,11 @@ from refml.estimators.models.wrappers import WrapperModel
 from refml.parameters import shown
 from refml.textbook.matrix import Real
 
-if TYPE_CHECKING:
-    from refml.estimators.inference import Figures, Inference, Intervals
-
-
 Transformed: TypeAlias = Sequence[Sequence[object]] | Array
 
 
 def _inner(name: str) -> Any:
-    """An attribute that is the fitted inner estimator's, if it has one."""
-    return property(attrgetter(f"estimator_.{name}"))
+    return property(attrgetter(f"estimator_.{name}"), doc="That of `estimator_`, if it has one.")
 
 
 def _inner_method(name: str) -> Any:
@@ -64,7 +60,7 @@ class Wrapper(Estimator[M], Generic[M, E]):
         return self.estimator_.unwrapped(self.transformed(X))
 
     @per_row
-    def transform(self, X: Inputs) -> Sequence[Sequence[object]] | Array:
+    def transform(self, X: Inputs) -> Transformed:
         """The rows of X as the inner estimator sees them."""
 
         def rows(X: Samples) -> Sequence[Sequence[object]]:
@@ -103,10 +99,10 @@ class Wrapper(Estimator[M], Generic[M, E]):
     decision_function: ClassVar[PerRow[Decisions]] = _inner_method("decision_function")
     classes_: ClassVar[list[Label] | Array] = _inner("classes_")
     certificate_: ClassVar[Certificate | MaybeNone] = _inner("certificate_")
-    p_values_: ClassVar["Figures | list[Figures] | Array"] = _inner("p_values_")
-    intercept_p_value_: ClassVar["float | Figures | Array | None"] = _inner("intercept_p_value_")
+    p_values_: ClassVar[Figures | list[Figures] | Array] = _inner("p_values_")
+    intercept_p_value_: ClassVar[float | Figures | Array | None] = _inner("intercept_p_value_")
 
-    def confidence_intervals(self, level: float = 0.95) -> "Intervals":
+    def confidence_intervals(self, level: float = 0.95) -> Intervals:
         """Those of `estimator_`, whose coefficients refer to the transformed columns."""
         return cast("Inference[Any]", self.estimator_).confidence_intervals(level)
 

@@ -115,12 +115,13 @@ def _kernel(value: Json, place: str) -> Kernel:
     return fail(place, "is not one of the protocol's kernels, with all its fields")
 
 
+_DOUBLE = replace(forms.FLOAT, convert=lambda x, _: float(x))
 _FORMS: dict[object, Form[object]] = {
     NoneType: forms.NULL,
     bool: forms.FLAG,
     str: forms.TEXT,
-    float: forms.FLOAT,
-    Real: forms.REAL,
+    float: _DOUBLE,
+    Real: _DOUBLE | forms.FRACTION,
     int: Form("a whole number", lambda x: is_number(x) and x % 1 == 0, lambda x, _: int(x)),
     JsonObject: forms.OBJECT,
     Kernel: Form("a kernel", forms.OBJECT.fits, _kernel),

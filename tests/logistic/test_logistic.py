@@ -13,6 +13,7 @@ from refml import (
     cross_validate,
     load_example,
 )
+from refml.estimators.inputs import Samples
 from refml.numerics.linalg.feasibility import Direction, separate_weakly
 from refml.numerics.optimality.gradient import FitInputs
 from refml.numerics.regression import gradient_ascent, separation
@@ -265,3 +266,9 @@ def test_a_score_that_overflows_is_refused():
     model = LogisticRegression(1e-6).fit([[0, 1], [1, 0]], [0, 1])
     with pytest.raises(InputError, match="row 0"):
         model.predict([[1e308, 1e308]])
+
+
+def test_a_separating_column_is_named_in_full():
+    name = "customer_total_spend_in_2023_by_region_usd"
+    with pytest.raises(SeparationError, match=f"along column '{name}'"):
+        LogisticRegression().fit(Samples([[0], [1], [2], [3]], (name,)), [0, 0, 1, 1])

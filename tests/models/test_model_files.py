@@ -3,13 +3,14 @@ import copy
 import json
 import pickle
 import random
+from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
 
 from refml import SVC, ID3Classifier, InputError, RefmlError, Standardized, load, save
 from refml.estimators.catalogue import MODELS, WRAPPERS, layers
-from refml.formats.models import from_text
+from refml.formats.models import VERSION, from_text
 from refml.tracing.formulas import SPEC
 from tests.models.zoo import ZOO, answers, fitted
 
@@ -40,11 +41,14 @@ def test_round_trip(name, path):
     assert json.loads(path.read_text(encoding="utf-8")) == strictly
 
 
-@pytest.mark.parametrize("version", ["version-1", "version-2"])
-@pytest.mark.parametrize("name", ZOO)
-def test_stored_files_open(name, version):
-    model, X = fitted(name)
-    stored = load(STORED / version / f"{name}.json")
+def test_every_estimator_has_a_stored_file_of_the_present_version():
+    assert {path.stem for path in (STORED / f"version-{VERSION}").iterdir()} == set(ZOO)
+
+
+@pytest.mark.parametrize("file", sorted(STORED.glob("*/*.json")), ids=lambda p: str(p.parts[-2:]))
+def test_stored_files_open(file):
+    model, X = fitted(file.stem)
+    stored = load(file)
     assert layers(stored)[-1].get_params().items() <= layers(model)[-1].get_params().items()
     for old, new in zip(answers(stored, X), answers(model, X), strict=True):
         assert all(a == b or a == pytest.approx(b, abs=1e-7) for a, b in zip(old, new, strict=True))
@@ -96,6 +100,16 @@ def test_what_a_prediction_reads_must_be_finite(name, field):
     container[key] = "inf"
     with pytest.raises(InputError, match=rf"\.{field}(\[0\])* must be a finite number, not 'inf'"):
         from_text(json.dumps(document))
+
+
+def test_a_parameter_of_any_type_of_number_is_saved_as_a_number(path):
+    @dataclass
+    class Half:
+        def __float__(self):
+            return 0.5
+
+    save(SVC(C=Half()).fit([[0], [1]], [0, 1]), path)
+    assert load(path).C == 0.5
 
 
 def test_code_is_not_saved(path):

@@ -88,3 +88,11 @@ def test_every_statement_that_a_port_needs_is_executed():
 def test_every_exemption_still_names_a_statement():
     descriptions = list(map(reach.description, reach.read_statements()))
     assert [key for key in reach.EXEMPT if not any(d.startswith(key) for d in descriptions)] == []
+
+
+def test_a_whole_number_is_read_as_a_double():
+    """JavaScript writes a large double with no point, and with digits that it does not have."""
+    a, b = -18014398516945330, -9007199255535764
+    whole = answer("exact-threshold", {"column": [a, b], "a": a, "b": b})
+    a, b = float(a), float(b)
+    assert repr(whole) == repr(answer("exact-threshold", {"column": [a, b], "a": a, "b": b}))

@@ -97,7 +97,7 @@ def test_a_kernel_matrix_has_its_columns_cut_too():
     result = cross_validate(SVC(kernel="precomputed", C=100), K, y, cv=4)
     assert result == cross_validate(SVC(kernel=kernel, C=100), words, y, cv=4)
     assert result.score == 1
-    with pytest.raises(InputError, match="square"):
+    with pytest.raises(InputError, match=r"^a precomputed kernel matrix must be square"):
         cross_validate(SVC(kernel="precomputed"), [row[1:] for row in K], y, cv=4)
 
 

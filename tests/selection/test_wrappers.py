@@ -12,14 +12,16 @@ from hypothesis import given, strategies as st
 import refml
 from refml import (
     SVC,
+    ID3Classifier,
     InputError,
     KNeighborsClassifier,
     LinearRegression,
+    Ridge,
     Standardized,
     load_example,
 )
 from refml.estimators.base import Estimator
-from refml.estimators.inputs.samples import Samples
+from refml.estimators.inputs import Samples
 from refml.estimators.one_hot import OneHot
 
 
@@ -144,3 +146,18 @@ def test_a_reference_level_is_left_out_where_it_would_be_redundant():
     ]:
         assert OneHot(inner).fit(X, [0, 1, 0, 1]).estimator_.n_features_in_ == width
     assert OneHot(refml.LinearRegression()).fit(X[:2], y[:2]).predict(X[:1]) == [1]
+
+
+def test_rules_keep_the_conditions_on_two_columns_of_one_name():
+    X = Samples([["b", 0], ["c", 0], ["b", 1], ["c", 1]], ("a", "a=b"))
+    rules = OneHot(ID3Classifier()).fit(X, [1, 0, 0, 0]).estimator_.to_rules()
+    assert "if 'a=b' > 0.5 and 'a=b' <= 0.5 then class = 1 (1)" in rules.splitlines()
+
+
+def test_a_wrapper_checks_parameters_before_it_reads_them():
+    class Undecided:
+        def __bool__(self):
+            raise TypeError
+
+    with pytest.raises(InputError, match="fit_intercept must be True or False"):
+        Standardized(Ridge(fit_intercept=Undecided())).fit([[0], [1]], [0, 1])

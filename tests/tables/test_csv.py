@@ -1,6 +1,7 @@
 """Every way of saving one table gives that table, and what is unclear is refused by name."""
 
 import io
+import pickle
 import sys
 from decimal import Decimal
 
@@ -217,3 +218,8 @@ def test_bad_options(option):
 def test_a_named_delimiter():
     assert list(read(CLEAN.replace(",", ":"), delimiter=":").split()[0]) == ROWS
     assert list(read(FORMS["tabs"], delimiter="tab").split()[0]) == ROWS
+
+
+def test_a_table_with_an_accent_in_two_parts_survives_pickling():
+    table = pickle.loads(pickle.dumps(read("a,b\n1,cafe\u0301\n2,y\n")))
+    assert table.as_typed("b") == ["cafe\u0301", "y"]

@@ -1,7 +1,7 @@
 """The report on least squares, ridge and logistic regression."""
 
-import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import TypeAlias
 
 from refml.cli.reports.section import Section
@@ -60,7 +60,7 @@ def describe(estimator: Estimator, model: LinearModel | LogisticModel) -> Sectio
         try:
             statistics[key] = getattr(estimator, f"{key}_")
         except UndefinedError as error:
-            absent[key] = error.args[0]
+            absent[key] = error.reason
 
     titles = [f"score of {label}" for label in classes]
     if len(classes) <= 2:
@@ -95,7 +95,7 @@ def _by_coefficient(estimator: Estimator, coef: Rows) -> tuple[dict[str, Rows], 
         columns["test_statistics"] = estimator.for_each(statistic)
     except UndefinedError as error:
         keys = ("test_statistics", "p_values", "confidence_intervals")
-        return columns, dict.fromkeys(keys, error.args[0])
+        return columns, dict.fromkeys(keys, error.reason)
     columns["p_values"] = estimator.p_values()
     columns["confidence_intervals"] = estimator.intervals(LEVEL)
     if estimator.is_classifier:
@@ -130,10 +130,15 @@ def _terms(fitted: Fitted) -> Sequence[str]:
 def _sentences(statistics: Mapping[str, object], absent: Mapping[str, str]) -> Verbatim:
     digits = {"f_p_value": TEST_DIGITS}
     shown = {k: figure(x, digits.get(k, DIGITS)) for k, x in statistics.items() if x is not None}
-    phrases = [p.format_map(shown) for p in PHRASES if {*re.findall("{(.*?)}", p)} <= {*shown}]
+    phrases = []
+    for phrase in PHRASES:
+        with suppress(KeyError):
+            phrases.append(phrase.format_map(shown))
     lines = [", ".join(phrases[k : k + 2]) for k in range(0, len(phrases), 2)]
-    names = {"p_values": "tests or intervals", "f_statistic": "F"}
-    lines += [f"No {name}: {absent[key]}." for key, name in names.items() if key in absent][:1]
+    if reason := absent.get("p_values"):
+        lines.append(f"No tests or intervals: {reason}.")
+    elif reason := absent.get("f_statistic"):
+        lines.append(f"No F: {reason}.")
     return Verbatim("\n".join(lines))
 
 

@@ -1,11 +1,11 @@
 """The kernels that a model file can hold, each under its `type`."""
 
-from refml.forms import FLOAT, OBJECT, REAL, WHOLE, Form, Schema, one_of, record, within
+from refml.forms import FLOAT, OBJECT, REAL, WHOLE, Form, Schema, one_of, record
 from refml.numerics.kernels import kernel, subsequence, vectors
 
 
 def _kernel(value: dict[str, object], place: str) -> kernel.Kernel:
-    kind, schema = KERNELS[one_of(*KERNELS).read(value.get("type"), within(place, "type"))]
+    kind, schema = KERNELS[one_of(*KERNELS).read(value.get("type"), f"{place}'s type")]
     return record(kind, **schema).read({k: v for k, v in value.items() if k != "type"}, place)
 
 

@@ -49,7 +49,7 @@ GRADIENT = record(
     **dict.fromkeys(["objective", "loss", "violation", "tolerance"], FLOAT),
     worst_column=WHOLE | NULL,
     worst_class=WHOLE.or_none(),
-).marked_by("objective")
+).where(lambda given: "objective" in given)  # which tells it from the other certificates
 DEPENDENCE = record(
     Dependence, column=WHOLE, on=tuple_of(WHOLE), coefficients=tuple_of(REAL), intercept=REAL
 )

@@ -23,7 +23,7 @@ KKT = record(
     KKTCertificate,
     **dict.fromkeys(["violation", "tolerance", "floor", "infeasibility", "stationarity"], REAL),
     **dict.fromkeys(["primal_objective", "dual_objective", "gap", "intercept"], REAL),
-    intercept_interval=tuple_of(REAL, count=2),
+    intercept_interval=tuple_of(REAL).where(lambda ends: len(ends) == 2, "two numbers"),
     functional_margin=REAL.or_none(),
     geometric_margin=FLOAT.or_none(),
     kernel_psd=TEXT.optional(),

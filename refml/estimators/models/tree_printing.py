@@ -7,7 +7,7 @@ from typing import NamedTuple
 from refml.estimators.base import Estimator
 from refml.estimators.inputs import Label
 from refml.estimators.models.tree import TreeModel
-from refml.numerics.trees.tree import Node, errors
+from refml.numerics.trees.tree import Node, errors, preorder
 
 WORDS = re.compile(r"[\w.%/+-]+( [\w.%/+-]+)*")
 KEYWORDS = {"if", "and", "then"}
@@ -17,7 +17,7 @@ class Branch(NamedTuple):
     """The way from a test to one of its children, in words."""
 
     parent: int
-    position: int  # among the parent's branches
+    side: tuple[int | None, int]  # the column, and the position among the parent's branches
     child: int
     depth: int  # of the parent
     test: str  # the column
@@ -27,22 +27,22 @@ class Branch(NamedTuple):
 
 def to_text(tree: Estimator[TreeModel]) -> str:
     """The tree, indented. A leaf shows its class and (weight/weight of other classes)."""
-    lines = (
-        f"{'|   ' * b.depth}{b.test} {b.outcome}{b.verdict and ': '}{b.verdict}"
-        for b in branches(tree)
-    )
+    lines = []
+    for b in branches(tree):
+        line = f"{'|   ' * b.depth}{b.test} {b.outcome}"
+        lines.append(f"{line}: {b.verdict}" if b.verdict else line)
     return "\n".join(lines) or _verdict(tree.fitted.model, 0, 0)
 
 
 def to_rules(tree: Estimator[TreeModel]) -> str:
     """One if-then rule for each leaf, with only the tightest bounds on each column."""
     target, rules = quoted(tree.fitted.target or "class"), []
-    met: list[dict[tuple[str, int], str]] = [{}]  # on the way to each depth
+    met: dict[int, dict[object, str]] = {0: {}}  # the conditions on the way to each depth
     for b in branches(tree):
         # A later bound on the same side of a column replaces the earlier, which it implies.
-        met[b.depth + 1 :] = [met[b.depth] | {(b.test, b.position): f"{b.test} {b.outcome}"}]
+        met[b.depth + 1] = so_far = met[b.depth] | {b.side: f"{b.test} {b.outcome}"}
         if b.verdict:
-            rules.append(f"if {' and '.join(met[-1].values())} then {target} = {b.verdict}")
+            rules.append(f"if {' and '.join(so_far.values())} then {target} = {b.verdict}")
     return "\n".join(rules) or f"{target} = {_verdict(tree.fitted.model, 0, 0)}"
 
 
@@ -51,7 +51,7 @@ def to_dot(tree: Estimator[TreeModel]) -> str:
 
     def node(i: int, verdict: str) -> str:
         label = dot_string(verdict or _tested(tree, i))
-        return f"  {i} [label={label}{verdict and ', shape=box'}];"
+        return f"  {i} [label={label}{', shape=box' if verdict else ''}];"
 
     lines = ["digraph tree {", "  ordering=out;", node(0, _verdict(tree.fitted.model, 0, 0))]
     for b in branches(tree):
@@ -62,18 +62,15 @@ def to_dot(tree: Estimator[TreeModel]) -> str:
 
 def branches(tree: Estimator[TreeModel]) -> Iterator[Branch]:
     """Every branch, in reading order."""
-
-    def below(i: int, depth: int) -> list[Branch]:
-        model = tree.fitted.model
-        return [
-            Branch(i, k, c, depth, _tested(tree, i), _outcome(model, i, k), _verdict(model, c, i))
-            for k, c in enumerate(model.nodes[i].children)
-        ]
-
-    pending = below(0, 0)[::-1]
-    while pending:
-        yield (branch := pending.pop())
-        pending += below(branch.child, branch.depth + 1)[::-1]
+    model, leading_to = tree.fitted.model, dict[int, Branch]()
+    for i in preorder(model.nodes):
+        node, depth = model.nodes[i], 0
+        if i:
+            yield (branch := leading_to.pop(i))
+            depth = branch.depth + 1
+        for k, child in enumerate(node.children):
+            words = _tested(tree, i), _outcome(model, i, k), _verdict(model, child, i)
+            leading_to[child] = Branch(i, (node.column, k), child, depth, *words)
 
 
 def _tested(tree: Estimator[TreeModel], i: int) -> str:

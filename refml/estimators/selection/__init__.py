@@ -66,7 +66,7 @@ def cross_validate(
     scoring: for a classifier "accuracy" (the default), "balanced_accuracy", "auc" or "log_loss";
         for a regressor "r_squared" (the default) or "rmse".
     """
-    data = Folded(estimator, X, y, sample_weight, cv, seed, scoring)
+    data = Folded(estimator, X, y, cv, scoring, sample_weight, seed)
     return next(_validate(data, estimator, [{}], executor, is_array(X)))
 
 
@@ -87,7 +87,7 @@ def grid_search(
     The first of the best wins: the lowest for "log_loss" and "rmse", and otherwise the highest.
     A wrapped estimator's parameter is written "estimator__C".
     """
-    data = Folded(estimator, X, y, sample_weight, cv, seed, scoring)
+    data = Folded(estimator, X, y, cv, scoring, sample_weight, seed)
     settings = candidates(_checked_grid(grid))
     results = list(_validate(data, estimator, settings, executor, is_array(X)))
     scores = [result.score for result in results]
@@ -97,7 +97,7 @@ def grid_search(
             "every candidate gives probability 0 to some row's own class, so its log-loss is "
             "infinite; choose by another score"
         )
-    refitted = _variant(estimator, settings[k]).fit(data.X, data.y, data.weights)
+    refitted = _variant(estimator, settings[k]).fit(data.X, data.y, data.sample_weight)
     return GridSearch(settings[k], scores[k], refitted, results[k], settings, scores)
 
 
@@ -125,15 +125,15 @@ def _validate(
     variants, folds = [_variant(estimator, params) for params in settings], data.folds
     if executor is not None:
         require_usable(executor, variants)
-    shared = {} if data.is_weighted else shared_predictions(data, variants, settings, executor)
+    shared = {} if data.sample_weight else shared_predictions(data, variants, settings, executor)
     labels = ("".join(f"{p}={shown(v)}, " for p, v in params.items()) for params in settings)
     rest = [each for c, each in enumerate(zip(variants, labels)) if c not in shared]
     by_fold = mapped(executor, data.predict_fold, list(product(rest, range(len(folds)))))
     for c in range(len(variants)):
         found = shared[c] if c in shared else pool(folds, list(islice(by_fold, len(folds))))
-        if (score := validated_score(data.scoring, found, data.weights, folds)) is None:
+        if (score := validated_score(data.scoring, found, data.s, folds)) is None:
             raise InputError(f"a candidate cannot be scored by {data.scoring!r}")
-        each = fold_scores(data.scoring, found, data.weights, folds)
+        each = fold_scores(data.scoring, found, data.s, folds)
         y = [outcome.predicted for outcome in found]
         predictions = as_array(y, lossless_type(y)) if in_array else y
         yield CrossValidation(score, each, predictions, folds, data.scoring, found)

@@ -34,16 +34,17 @@ class Folded:
         estimator: Estimator,
         X: object,
         y: object,
-        s: object,
         cv: object,
-        seed: object,
         scoring: object,
+        sample_weight: object,
+        seed: object,
     ) -> None:
         is_classifier = require_estimator(estimator).is_classifier
         self.X = X = as_samples(X)
         self.y = y = as_target(y, X)
-        self.is_weighted, self.weights = s is not None, as_weights(s, X)
-        if not math.isfinite(sum(map(float, self.weights))):
+        self.s = as_weights(sample_weight, X)
+        self.sample_weight = None if sample_weight is None else self.s
+        if not math.isfinite(sum(map(float, self.s))):
             raise InputError("sample_weight adds up to more than a float can hold")
         seed = whole("seed", seed, at_least=0, at_most=WORD - 1)
         if (n := len(X)) < 2:
@@ -57,24 +58,25 @@ class Folded:
             self.folds = deal(strata, k, seed)
         self.scoring = checked_scoring(scoring, estimator)
         if self.scoring == "auc":
-            _require_both_classes([{strata[i] for i in F if self.weights[i]} for F in self.folds])
+            _require_both_classes([{strata[i] for i in F if self.s[i]} for F in self.folds])
 
     def fit_without(self, k: int, estimator: Estimator) -> tuple[Estimator, Samples, Target]:
         """A copy of the estimator, fitted to the other folds; and the X and y of fold k."""
         train = training_rows(self.folds[k], len(self.X))
         seen, unseen = self.X.take(train), self.X.take(self.folds[k])
         if estimator.traits.is_pairwise:
-            if self.X.width != (n := len(self.X)):
-                raise InputError(
-                    f"a precomputed kernel matrix must be square, with {n} values in each row"
-                )
             seen, unseen = seen.take_columns(train), unseen.take_columns(train)
-        fit = estimator.clone().fit(seen, self.y.take(train), [self.weights[i] for i in train])
+        weights = self.sample_weight and [self.s[i] for i in train]
+        fit = estimator.clone().fit(seen, self.y.take(train), weights)
         return fit, unseen, self.y.take(self.folds[k])
 
     def predict_fold(self, job: tuple[tuple[Estimator, str], int]) -> list[Outcome]:
         """An error keeps its type, and says where it arose."""
         (estimator, label), k = job
+        if estimator.traits.is_pairwise and self.X.width != (n := len(self.X)):
+            raise InputError(
+                f"a precomputed kernel matrix must be square, with {n} values in each row"
+            )
         try:
             return outcomes(*self.fit_without(k, estimator))
         except RefmlError as error:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import fields, is_dataclass
 from decimal import Decimal
 from fractions import Fraction
+from typing import SupportsFloat
 
 from refml.errors import InputError
 from refml.estimators.base import Estimator
@@ -27,6 +28,8 @@ def encoded(value: object) -> object:
         # By way of Decimal, because `str` refuses a very long integer.
         numerator, denominator = map(Decimal, value.as_integer_ratio())
         return f"{numerator}/{denominator}".removesuffix("/1")
+    if hasattr(value, "tolist"):  # numpy's
+        return encoded(value.tolist())
     if isinstance(value, Mapping):
         return {key: encoded(item) for key, item in value.items()}
     if isinstance(value, Iterable):
@@ -60,6 +63,8 @@ def estimator_fields(estimator: Estimator) -> dict[str, object]:
 def wrapped_param(value: object) -> object:
     """A parameter may be of many types, so what JSON lacks is wrapped in an object."""
     value = value.tolist() if hasattr(value, "tolist") else value
+    if isinstance(value, SupportsFloat) and not isinstance(value, int | Fraction | Decimal):
+        value = float(value)
     if isinstance(value, Fraction | Decimal) or value == math.inf:
         return {"number": "inf" if value == math.inf else value}
     if isinstance(value, Mapping):

@@ -49,19 +49,26 @@ def read_table(
     header = None if header is None else flag("header", header)
     remembered = layout.na if layout else None
     words = remembered if na is None else tuple(map(str, listed(na, "na")))
-
-    def parsed(text: str, header: bool | None) -> Table:
-        if is_arff(lines := _lines(text)):
-            return read_arff(lines)
-        if delimiter is None and is_libsvm(lines, layout):
-            return read_libsvm(lines)
-        return read_delimited(lines, delimiter, decimal, header, layout)
-
     with trying_to("read", source):
         typed = _text(source, encoding)
-    table = parsed(text := normalize("NFC", typed), header)  # é is one letter, however it was typed
-    again = None if text == typed else partial(parsed, typed, table.naming == "header")
-    return replace(table, na=words, unnormalized=again)
+    text = normalize("NFC", typed)  # é is one letter, however it was typed
+    table = _parsed(layout, delimiter, decimal, header, text)
+    again = partial(_parsed, layout, delimiter, decimal, table.naming == "header", typed)
+    return replace(table, na=words, unnormalized=None if text == typed else again)
+
+
+def _parsed(
+    layout: Layout | None,
+    delimiter: str | None,
+    mark: DecimalMark | None,
+    header: bool | None,
+    text: str,
+) -> Table:
+    if is_arff(lines := _lines(text)):
+        return read_arff(lines)
+    if delimiter is None and is_libsvm(lines, layout):
+        return read_libsvm(lines)
+    return read_delimited(lines, delimiter, mark, header, layout)
 
 
 def _text(source: Any, encoding: str) -> str:

@@ -66,7 +66,7 @@ class Column:
         count, filled = len(self.distinct()), len(self.cells) - self.cells.count("")
         return not self.order and count >= IDENTIFIER_VALUES and count > IDENTIFIER_SHARE * filled
 
-    def numbers(self, mark: str, exact: bool, advice: str = "") -> Sequence[Number | None]:
+    def numbers(self, mark: str, exact: bool, advice: str) -> Sequence[Number | None]:
         """The cells as floats, or as `Decimal`s if `exact`; None where one is missing."""
         filled = list(filter(None, self.cells))
         if 2 * filled.count("0") > len(filled):  # sparse: read each value once, and share it
@@ -79,7 +79,7 @@ class Column:
         try:
             values = list(map(Decimal, texts)) if exact else values
         except InvalidOperation:
-            cell = max(filled, key=_exponent_length)
+            cell = max(filled, key=lambda cell: len(cell.lower().partition("e")[2]))
             raise self.fault(cell, "has too long an exponent") from None
         if len(values) == len(self.cells):
             return values
@@ -106,10 +106,6 @@ class Column:
 
 def value_of(cell: str) -> str:
     return "" if cell == EMPTY_TEXT else cell
-
-
-def _exponent_length(cell: str) -> int:
-    return len(cell.lower().partition("e")[2])
 
 
 def decimal_mark(columns: Sequence[Column], point_is_usual: bool) -> DecimalMark:

@@ -105,7 +105,8 @@ class Table:
     def samples(self, drop: Keys = (), *, text: Keys = ()) -> Samples:
         """Every column, gaps and all, for a reader that chooses among them itself."""
         forced, kept = self.named(text, "--text"), self._without(drop)
-        columns = [(c.name not in forced and self._numeric(c)) or self._as("text", c) for c in kept]
+        numeric = {c.name: self._numeric(c) for c in kept if c.name not in forced}
+        columns = [numeric.get(column.name) or self._as("text", column) for column in kept]
         return _samples(columns, self._mark(columns), False, _TEXT_ADVICE)
 
     def weights(
@@ -211,8 +212,8 @@ class Table:
     def _find(self, layout: Layout, drop: Keys, with_target: bool) -> list[Column]:
         """The model's input columns, and then its target if that is wanted."""
         kept = self._without(drop)
-        if self.naming == "index" and self.columns[-1] not in kept[-1:]:
-            kept.append(self.columns[-1])  # a sparse file's label is no column to drop
+        if self.naming == "index":  # its label is last, and no column to drop
+            kept = [column for column in kept if column.name != "label"] + [self.columns[-1]]
         last: Role = "number" if layout.classes is None else "text"
         roles = [*layout.inputs.values(), last]
         columns = map(self._as, roles, find_columns(kept, self.naming, layout, with_target))
