@@ -152,6 +152,13 @@ def test_a_query(refml):
         explain(KDTree([[1]]))
 
 
+def test_weights_by_distance_are_shown_for_the_k_neighbours_alone():
+    model = KNeighborsRegressor(2, weights="distance")
+    page = explain(model, [[1], [2], [4], [8]], [3, 6, 0, 0], query=[0])
+    assert lines(page, "u")[0].startswith("u = (1, 0.5)")
+    assert "The prediction is 4." in prose(page)  # (3 + 6/2) / (1 + 1/2)
+
+
 def test_sigma_is_the_width_of_the_gaussian(refml):
     Path("d.csv").write_text("a,b\n0,0\n3,4\n")
     assert f"(2 × 5²)) = {exp(-0.5):.6g}" in refml("explain kernel d.csv --sigma 5")

@@ -10,6 +10,7 @@ from refml.estimators.inputs import Samples, Target
 from refml.estimators.models.neighbors import NeighborsModel
 from refml.estimators.neighbors import KNeighbors
 from refml.estimators.selection import grid_search
+from refml.numerics.neighbors.sharing import first
 from refml.teaching.explanations.elimination import as_written
 from refml.teaching.explanations.kd_tree import distance, walk
 from refml.teaching.explanations.page import FEW, Fit, Page, named
@@ -54,7 +55,7 @@ def prediction(page: Page, fit: Fit, model: NeighborsModel, query: Samples) -> N
     x, y = [[d] for d in distances], [model.targets[i] for i in rows]  # only the order matters now
     if model.weights == "distance":
         page.beyond("weights by distance")
-        _, u = model.weighed((distances, rows))
+        _, u = model.weighed(first(k, (distances, rows)))
         page.state("knn-weights", "the least distance over each row's own", u=u)
     elif model.classes:
         book[knn.classify](x, cast("list[int]", y), [0], k, knn.manhattan)
