@@ -19,7 +19,7 @@ from refml.numerics.fast.dependence import dependent_columns
 from refml.numerics.fast.row_span import is_wide
 from refml.numerics.inference import whole_fit
 from refml.numerics.linalg.dependence import Dependence
-from refml.numerics.linalg.rounding import TAU
+from refml.numerics.linalg.rounding import TAU, Rounding
 from refml.numerics.optimality.gradient import FitInputs
 from refml.numerics.regression.logistic import logistic_regression
 from refml.numerics.regression.losses import softmax, softmax_loss
@@ -83,7 +83,7 @@ class LogisticRegression(
             error.args = (f"{error}. They are separated along {listing(names, 'column', 5, repr)}",)
             raise
         if fit.dependences and not all(rounding.relative for rounding in roundings):
-            _require_dependent(fit.dependences, X, s, intercept)
+            _require_dependent(fit.dependences, X, s, intercept, roundings)
         errors = fit.errors if self.class_weight is None else []
         unknown = [[None] * len(row) for row in fit.coefficients[len(errors) :]]
         S = totals_by(labels, given.s)
@@ -168,9 +168,11 @@ class LogisticRegression(
         return self.fitted.model.certificate
 
 
-def _require_dependent(set_aside: list[Dependence], X: Samples, s: Vector, intercept: bool) -> None:
+def _require_dependent(
+    set_aside: list[Dependence], X: Samples, s: Vector, intercept: bool, roundings: list[Rounding]
+) -> None:
     """Refuse a fit that took exact columns for dependent only because it works in floats."""
-    rows, roundings = list(map(exact_values, X)), X.roundings(s)
+    rows = list(map(exact_values, X))
     dependent = {each.column for each in dependent_columns(rows, s, intercept, roundings)}
     for each in set_aside:
         if each.column not in dependent:

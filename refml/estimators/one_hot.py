@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
 
 from refml.errors import InputError
 from refml.estimators.base import E, Learning
@@ -85,11 +84,11 @@ def _encoded(X: Samples, encodings: Sequence[Encoding | None]) -> Samples:
             f"the indicators would fill more than {MAX_INDICATOR_CELLS:,} cells, which is the "
             f"limit; drop {X.column_name(j)}, which has the most values"
         )
-    parts = (
-        encode(_text_column(X, j, e.levels), e) if e else [[row[j]] for row in X]
-        for j, e in enumerate(encodings)
-    )
-    rows = [list(chain(*row)) for row in zip(*parts)]
+    rows: list[list[object]] = [[] for _ in X]
+    for j, e in enumerate(encodings):
+        parts = encode(_text_column(X, j, e.levels), e) if e else ([x[j]] for x in X)
+        for row, part in zip(rows, parts):
+            row.extend(part)
     return replace(X, rows=rows, columns=names, categories=None)
 
 
