@@ -45,6 +45,10 @@ def test_every_estimator_has_a_stored_file_of_the_present_version():
     assert {path.stem for path in (STORED / f"version-{VERSION}").iterdir()} == set(ZOO)
 
 
+def test_no_stored_file_of_the_first_release_is_lost():
+    assert len(list((STORED / "version-1").glob("*.json"))) == 16
+
+
 @pytest.mark.parametrize("file", sorted(STORED.glob("*/*.json")), ids=lambda p: str(p.parts[-2:]))
 def test_stored_files_open(file):
     model, X = fitted(file.stem)
