@@ -35,9 +35,8 @@ class Standardized(Wrapper[StandardizedModel, E]):
         scalings = tuple(scaling.learn_scaling(column, s) for column in columns)
         scaled = list(map(scaling.standardize, columns, scalings))
         in_floats = [DOUBLE.scaled(each.centre, each.scale) for each in scalings]
-        exact = self.innermost.is_affine_invariant() and not scaling.floats_suffice(
-            scaled, s, in_floats
-        )
+        is_invariant = self.innermost.is_affine_invariant()
+        exact = is_invariant and not scaling.floats_suffice(scaled, s, in_floats)
         inner = yield from self.fit_inner(_scaled(X, scaled, scalings, exact), y, weights)
         return StandardizedModel(inner, scalings, exact)
 

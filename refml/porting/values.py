@@ -44,9 +44,8 @@ def _form(kind: object) -> Form[object]:
         }
         return forms.record(kind, **own)
     # A union. A float would take 2 from an int, and "inf" from a str.
-    return reduce(
-        or_, map(_form, sorted(parts, key=lambda part: (part is NoneType, part is float)))
-    )
+    in_order = sorted(parts, key=lambda part: (part is NoneType, part is float))
+    return reduce(or_, map(_form, in_order))
 
 
 def read(kind: type[Kind], value: Json, place: str = "the value") -> Kind:

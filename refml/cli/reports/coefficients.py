@@ -54,9 +54,8 @@ def describe(estimator: Estimator, model: LinearModel | LogisticModel) -> Sectio
         has_intercept = key == "confidence_intervals"
         values[key] = fitted.rows_or_row(row if has_intercept else row[:-1] for row in rows)
     statistics: dict[str, object] = {}
-    for key in (
-        STATISTICS[model.kind].split() if isinstance(estimator, Inference) else ["r_squared"]
-    ):
+    wanted = STATISTICS[model.kind] if isinstance(estimator, Inference) else "r_squared"
+    for key in wanted.split():
         try:
             statistics[key] = getattr(estimator, f"{key}_")
         except UndefinedError as error:
