@@ -139,6 +139,11 @@ def test_the_folds_that_choose_k(refml):
     assert BEYOND in refml("explain knn iris --grid k=1,9 --scale --query 5,3,1,0")
 
 
+def test_choosing_k_refuses_weights_as_the_fit_does():
+    with pytest.raises(InputError, match="takes no sample_weight"):
+        explain(KNeighborsClassifier(), *ODDS, k=[1, 3], cv="loo", sample_weight=[9] + [1] * 7)
+
+
 def test_a_query(refml):
     Path("d.csv").write_text("a,b\n2,3\n5,4\n9,6\n4,7\n8,1\n7,2\n")
     assert "so skip its right side" in refml("explain kd-tree d.csv --query 3,4.5")

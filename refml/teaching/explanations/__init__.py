@@ -89,7 +89,8 @@ def explain(
         if isinstance(k, Iterable):
             if not isinstance(inner, KNeighbors):
                 raise InputError("only nearest neighbours have a k to choose")
-            subject = neighbors.choose_k(page, subject, samples, target, list(k), cv, seed)
+            data = samples, target, sample_weight
+            subject = neighbors.choose_k(page, subject, *data, list(k), cv, seed)
             if query is None:
                 return Explanation(page.blocks, subject)
         fitted = _fit(page, subject.clone(), samples, target, sample_weight, query, rate)

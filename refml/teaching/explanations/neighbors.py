@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from itertools import pairwise
 from math import isclose
-from typing import cast
+from typing import Literal, cast
 
 from refml.estimators.base import Estimator
-from refml.estimators.inputs import Samples, Target
+from refml.estimators.inputs import Column, Samples, Target
 from refml.estimators.models.neighbors import NeighborsModel
 from refml.estimators.neighbors import KNeighbors
 from refml.estimators.selection import grid_search
@@ -73,13 +73,14 @@ def choose_k(
     estimator: Estimator,
     X: Samples,
     y: Target,
+    s: Column | None,
     ks: Sequence[int],
-    cv: int | str,
+    cv: int | Literal["loo"],
     seed: int,
 ) -> Estimator:
     """The estimator with the k that cross-validation picks, on the folds that `fit` would use."""
     (key,) = (key for key in estimator.get_params() if key.endswith("n_neighbors"))
-    search = grid_search(estimator, {key: ks}, X, y, cv, seed=seed)  # type: ignore[arg-type]
+    search = grid_search(estimator, {key: ks}, X, y, cv, sample_weight=s, seed=seed)
     folds, params = search.best_validation.folds, estimator.get_params()
     dealt = (
         "Each row is a fold of its own [fold-leave-one-out]."
