@@ -92,9 +92,8 @@ def worked(
     right = "" if isinstance(value, ast.DictComp) else expression(value).text
     numbers = right if filled is bare(value) else expression(filled).text
     answer = outcome.text if outcome else ""
-    is_repeated = numbers.replace(r"\times ", "") == right.replace(r"\times ", "") or plain(
-        numbers
-    ) == plain(answer)
+    is_unchanged = numbers.replace(r"\times ", "") == right.replace(r"\times ", "")
+    is_repeated = is_unchanged or plain(numbers) == plain(answer)
     return Working(
         defined(target, sign, value),
         "" if is_repeated else numbers,

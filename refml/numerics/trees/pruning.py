@@ -75,10 +75,8 @@ def judge(pruner: Pruner, i: int) -> Pruning:
     for holder in (*node.children, i):  # [c45-prune 3]
         cases |= cases_at.pop(holder)  # the node last, to restore the cases that it shared out
     cases_at[i] = cases
-    as_tree, as_leaf = (
-        fsum(pruner.costs[c] for c in node.children),
-        pruner.costs[i],
-    )  # [c45-prune 3]
+    as_tree = fsum(pruner.costs[c] for c in node.children)  # [c45-prune 3]
+    as_leaf = pruner.costs[i]
     as_branch = branch_cost(pruner, cases, heaviest, own)  # [c45-branch-cost]
     action = cheapest(as_tree, as_leaf, as_branch)
     return Pruning(i, node, heaviest, as_tree, as_leaf, as_branch, action)

@@ -64,9 +64,8 @@ def route(table: Table, cases: Cases, j: int, threshold: float | None) -> tuple[
         if value is None:
             unknown[i] = w
         else:
-            parts[int(value) if threshold is None else value > threshold][i] = (
-                w  # [tree-test 1] [tree-test 2]
-            )
+            # [tree-test 1] [tree-test 2]
+            parts[int(value) if threshold is None else value > threshold][i] = w
     return parts, unknown
 
 
